@@ -1,0 +1,3 @@
+#' @keywords internal
+#' @useDynLib litse, .registration = TRUE
+"_PACKAGE"

@@ -1,0 +1,7 @@
+//! Fitting.
+
+use extendr_api::prelude::*;
+
+extendr_module! {
+    mod fit;
+}

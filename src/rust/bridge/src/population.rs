@@ -1,0 +1,7 @@
+//! Frequencies and links.
+
+use extendr_api::prelude::*;
+
+extendr_module! {
+    mod population;
+}

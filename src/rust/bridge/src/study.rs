@@ -1,0 +1,7 @@
+//! Simulating and scoring.
+
+use extendr_api::prelude::*;
+
+extendr_module! {
+    mod study;
+}

@@ -1,0 +1,7 @@
+//! The classic search tree.
+
+use extendr_api::prelude::*;
+
+extendr_module! {
+    mod tree;
+}

@@ -1,0 +1,1 @@
+//! The infinite-sites likelihood of the mutation rate theta.

@@ -1,0 +1,1 @@
+//! The comparator of 2.5.4.1.

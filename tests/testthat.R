@@ -1,0 +1,4 @@
+library(testthat)
+library(litse)
+
+test_check("litse")
