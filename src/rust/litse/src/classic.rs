@@ -1,1 +1,5 @@
 //! The published algorithm.
+
+mod settings;
+
+pub use settings::Settings;
