@@ -1,1 +1,5 @@
 //! Joint phasing.
+
+mod reference;
+
+pub use reference::{Reference, ReferenceStrain};
