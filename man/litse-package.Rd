@@ -11,5 +11,10 @@ Recovers each sample's strains (haplotypes) and their proportions from pooled al
 \author{
 \strong{Maintainer}: The litse authors \email{maintainers@users.noreply.litse.example}
 
+Other contributors:
+\itemize{
+  \item The authors of the bundled Rust crates (see the AUTHORS file of the source tarball) [copyright holder]
+}
+
 }
 \keyword{internal}

@@ -1,1 +1,88 @@
 //! From a fit to answers about the population.
+//!
+//! [`Record::new`] numbers a fit's haplotypes and keeps what the tables need. Its [`Population`]
+//! then answers questions of frequency and of shared strains.
+
+mod census;
+mod expected;
+mod exposure;
+mod links;
+mod marginal;
+mod names;
+mod record;
+
+pub use census::{Census, Estimate, StrainCount};
+pub use expected::{expectation, Expectation};
+pub use links::{Carriers, Link};
+pub use marginal::{ShortHaplotypes, TooManyRows};
+pub use record::{Record, SampleRecord, SolutionRecord};
+
+use crate::fit::AlleleChance;
+use crate::ids::{SampleId, StrainId};
+use crate::solution::Haplotype;
+
+/// A [`crate::fit::Carriage`] whose haplotype has a number.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Carried {
+    pub strain: StrainId,
+    /// Above 0.
+    pub probability: f64,
+    /// Whether the strain is in the sample's best solution, or is likelier than not.
+    pub called: bool,
+    pub doubts: Vec<AlleleChance>,
+}
+
+/// The parameters of [`crate::fit::Abundance::PitmanYor`].
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct PitmanYor {
+    pub strength: f64,
+    pub discount: f64,
+}
+
+/// The posterior of who carries what.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Population {
+    /// Distinct, and indexed by [`StrainId`].
+    pub haplotypes: Vec<Haplotype>,
+    /// The strains that each sample may hold. None for a sample that was not fitted.
+    pub samples: Vec<Vec<Carried>>,
+    /// None from methods that take the haplotypes they found for the whole population, and a
+    /// sample's strains for independent draws from it.
+    pub prior: Option<PitmanYor>,
+}
+
+impl Population {
+    pub fn all_samples(&self) -> Vec<SampleId> {
+        (0..self.samples.len()).map(SampleId::new).collect()
+    }
+
+    /// The strains of each of `group`'s samples that was fitted.
+    fn fitted<'a>(&'a self, group: &'a [SampleId]) -> impl Iterator<Item = &'a [Carried]> {
+        group.iter().map(|id| &self.samples[id.index()][..]).filter(|held| !held.is_empty())
+    }
+}
+
+/// A sample's distinct strains, in rising order, each with the chance that the sample holds it.
+fn distinct(held: &[Carried]) -> Vec<(StrainId, f64)> {
+    let mut chances: Vec<_> = held.iter().map(|one| (one.strain, one.probability)).collect();
+    chances.sort_by_key(|&(strain, _)| strain);
+    let merge = |same: &[(StrainId, f64)]| {
+        (same[0].0, same.iter().map(|&(_, chance)| chance).sum::<f64>().min(1.0))
+    };
+    chances.chunk_by(|a, b| a.0 == b.0).map(merge).collect()
+}
+
+#[cfg(test)]
+impl Population {
+    /// A population with no haplotypes, from each sample's strains and their chances.
+    fn of(samples: &[Vec<(u32, f64)>], prior: Option<PitmanYor>) -> Self {
+        let carried = |&(strain, probability): &(u32, f64)| Carried {
+            strain: StrainId(strain),
+            probability,
+            called: probability > 0.5,
+            doubts: Vec::new(),
+        };
+        let samples = samples.iter().map(|held| held.iter().map(carried).collect()).collect();
+        Self { haplotypes: Vec::new(), samples, prior }
+    }
+}

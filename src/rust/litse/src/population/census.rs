@@ -1,0 +1,244 @@
+//! The frequencies of strains in a group of samples.
+
+use std::collections::HashMap;
+
+use super::exposure::{Exposure, Orders};
+use super::{distinct, PitmanYor, Population};
+use crate::ids::{SampleId, StrainId};
+
+const MAX_ROUNDS: usize = 200;
+/// The rounds stop when no frequency moves by more than this share of its standard error.
+const TOLERANCE: f64 = 1e-3;
+/// The most strains of one sample whose orders are summed over.
+const MAX_SET: usize = 12;
+
+/// A frequency, with a beta distribution for its uncertainty.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Estimate {
+    pub frequency: f64,
+    pub shapes: [f64; 2],
+    /// The expected share of samples that hold it.
+    pub prevalence: f64,
+}
+
+impl Estimate {
+    /// The share of `draws` independent draws, under Jeffreys' prior.
+    pub(super) fn jeffreys(frequency: f64, draws: f64, prevalence: f64) -> Self {
+        let shapes = [frequency, 1.0 - frequency].map(|share| share.max(0.0) * draws + 0.5);
+        Self { frequency, shapes, prevalence }
+    }
+}
+
+/// What a group of samples says of one strain.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct StrainCount {
+    pub strain: StrainId,
+    pub estimate: Estimate,
+    /// Whether some sample's call has it.
+    pub called: bool,
+    /// The expected number of times that it was drawn.
+    pub count: f64,
+    /// The variance of `count`.
+    doubt: f64,
+    /// The expected number of samples that hold it.
+    carriers: f64,
+    /// The chance that any does.
+    seen: f64,
+    pub(super) exposure: Exposure,
+}
+
+/// Every strain that a group's samples may hold.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Census {
+    pub strains: Vec<StrainCount>,
+    /// The number of the group's samples that were fitted.
+    pub samples: usize,
+    places: HashMap<StrainId, usize>,
+}
+
+impl Census {
+    pub fn new(population: &Population, group: &[SampleId]) -> Self {
+        let mut census = Self::default();
+        let sets: Vec<_> = population.fitted(group).map(|held| census.count(held)).collect();
+        match population.prior {
+            Some(prior) => {
+                census.settle(&sets, prior);
+                census.add_uncertainty(prior);
+            }
+            None => census.take_shares(),
+        }
+        census
+    }
+
+    pub fn get(&self, strain: StrainId) -> Option<&StrainCount> {
+        self.places.get(&strain).map(|&place| &self.strains[place])
+    }
+
+    /// The expected number of strains over all samples.
+    pub fn draws(&self) -> f64 {
+        self.strains.iter().map(|one| one.count).sum()
+    }
+
+    /// The strains that were called, the commonest first.
+    pub fn called(&self) -> Vec<(StrainId, Estimate)> {
+        let called = self.strains.iter().filter(|one| one.called);
+        let mut called: Vec<_> = called.map(|one| (one.strain, one.estimate)).collect();
+        called.sort_by(|a, b| b.1.frequency.total_cmp(&a.1.frequency).then(a.0.cmp(&b.0)));
+        called
+    }
+
+    /// Counts a sample, and returns the places of its likeliest strains.
+    fn count(&mut self, held: &[super::Carried]) -> Vec<usize> {
+        self.samples += 1;
+        for one in held {
+            let place = *self.places.entry(one.strain).or_insert_with(|| {
+                self.strains.push(StrainCount { strain: one.strain, ..Default::default() });
+                self.strains.len() - 1
+            });
+            self.strains[place].count += one.probability;
+            self.strains[place].called |= one.called;
+        }
+        let mut chances = distinct(held);
+        chances.sort_by(|a, b| b.1.total_cmp(&a.1));
+        for &(strain, chance) in &chances {
+            let one = &mut self.strains[self.places[&strain]];
+            one.carriers += chance;
+            one.doubt += chance * (1.0 - chance);
+            one.seen += (1.0 - one.seen) * chance;
+        }
+        let moi = held.iter().map(|one| one.probability).sum::<f64>().round() as usize;
+        chances.iter().take(moi.clamp(1, MAX_SET)).map(|(strain, _)| self.places[strain]).collect()
+    }
+
+    /// Frequencies as plain shares of the counts.
+    fn take_shares(&mut self) {
+        let draws = self.draws();
+        for one in &mut self.strains {
+            let prevalence = one.carriers / self.samples as f64;
+            one.exposure = Exposure { total: draws, squares: draws };
+            one.estimate = Estimate::jeffreys(one.count / draws, draws, prevalence);
+        }
+    }
+
+    /// Frequencies by EM: a strain's Pitman-Yor weight, n - d, over its exposure. The strains not
+    /// yet seen have the weight alpha + d K, and were to be had at every draw.
+    fn settle(&mut self, sets: &[Vec<usize>], PitmanYor { strength, discount }: PitmanYor) {
+        let weight = |one: &StrainCount| (one.count - discount * one.seen).max(1e-12);
+        let unseen = strength + discount * self.strains.iter().map(|one| one.seen).sum::<f64>();
+        let draws = self.draws();
+        for one in &mut self.strains {
+            one.estimate.frequency = weight(one) / (draws + strength).max(weight(one));
+        }
+        for _ in 0..MAX_ROUNDS {
+            let outside = self.expose(sets);
+            let rate = |one: &StrainCount| weight(one) / (one.exposure.total + strength);
+            let scale = unseen.max(0.0) / (outside.total + strength)
+                + self.strains.iter().map(rate).sum::<f64>();
+            let mut moved: f64 = 0.0;
+            for one in &mut self.strains {
+                let frequency = rate(one) / scale;
+                moved =
+                    moved.max((one.estimate.frequency / frequency - 1.0).abs() * one.count.sqrt());
+                one.estimate.frequency = frequency;
+            }
+            if moved < TOLERANCE {
+                break;
+            }
+        }
+    }
+
+    /// Sets each strain's exposure at the present frequencies. Returns that of an unseen strain.
+    fn expose(&mut self, sets: &[Vec<usize>]) -> Exposure {
+        let (mut orders, mut outside) = (Orders::default(), Exposure::default());
+        let mut spared = vec![Exposure::default(); self.strains.len()];
+        for set in sets {
+            let (mut members, mut own) = ([0.0; MAX_SET], [Exposure::default(); MAX_SET]);
+            for (member, &place) in members.iter_mut().zip(set) {
+                *member = self.strains[place].estimate.frequency;
+            }
+            outside += orders.expose(&members[..set.len()], &mut own);
+            set.iter().zip(own).for_each(|(&place, own)| spared[place] += own);
+        }
+        for (one, spared) in self.strains.iter_mut().zip(spared) {
+            one.exposure = outside - spared;
+        }
+        outside
+    }
+
+    /// Gives each frequency the beta distribution that its draws warrant.
+    ///
+    /// A strain that most samples hold is measured by fewer draws than the others are. They share
+    /// what it leaves, so its extra variance is theirs too. Doubt over who holds a strain adds to
+    /// the variance of its count.
+    fn add_uncertainty(&mut self, prior: PitmanYor) {
+        let size = |one: &StrainCount| one.exposure.draws(one.estimate.frequency) + prior.strength;
+        let mut by_size: Vec<_> = self.strains.iter_mut().map(|one| (size(one), one)).collect();
+        by_size.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut all_odds, mut all_variance) = (0.0, 0.0);
+        for (size, one) in by_size {
+            let frequency = one.estimate.frequency;
+            let odds = frequency / (1.0 - frequency).max(1e-9);
+            let inherited = (all_variance - all_odds / size).max(0.0);
+            let kept = 1.0 / ((1.0 + one.doubt / one.count) / size + odds * inherited);
+            // Under this floor, a central interval would leave out the mean.
+            one.estimate.shapes =
+                [frequency, 1.0 - frequency].map(|share| (share * kept).max(0.05));
+            one.estimate.prevalence = one.carriers / self.samples as f64;
+            all_odds += odds;
+            all_variance += odds / size;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    fn census(samples: &[Vec<(u32, f64)>], prior: Option<PitmanYor>) -> Census {
+        let population = Population::of(samples, prior);
+        Census::new(&population, &population.all_samples())
+    }
+
+    #[test]
+    fn lone_strains_give_the_pitman_yor_posterior() {
+        let samples = [0, 0, 0, 1].map(|strain| vec![(strain, 1.0)]);
+        let census = census(&samples, Some(PitmanYor { strength: 2.0, discount: 0.25 }));
+        for (one, weight) in census.strains.iter().zip([2.75, 0.75]) {
+            let Estimate { frequency, shapes: [a, b], .. } = one.estimate;
+            assert!((frequency - weight / 6.0).abs() < 1e-12);
+            assert!((a - weight).abs() < 1e-9 && (a + b - 6.0).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn recovers_a_common_strain_that_counts_understate() {
+        let truth = [0.7, 0.15, 0.1, 0.04, 0.01];
+        let rng = &mut StdRng::seed_from_u64(1);
+        // The first to arrive in a race of exponential times are drawn without replacement.
+        let mut draw = |moi| {
+            let times = truth.map(|frequency| -rng.random::<f64>().ln() / frequency);
+            let mut order = [0, 1, 2, 3, 4];
+            order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
+            order[..moi].iter().map(|&strain| (strain as u32, 1.0)).collect()
+        };
+        let samples: Vec<_> = (0..6000).map(|at| draw(1 + at % 3)).collect();
+        let corrected = census(&samples, Some(PitmanYor::default()));
+        for one in &corrected.strains {
+            assert!((one.estimate.frequency / truth[one.strain.index()] - 1.0).abs() < 0.15);
+        }
+        assert!((corrected.called()[0].1.frequency - 0.7).abs() < 0.02);
+        assert!(census(&samples, None).called()[0].1.frequency < 0.5);
+    }
+
+    #[test]
+    fn a_population_of_one_strain_or_none_has_finite_estimates() {
+        let prior = Some(PitmanYor::default());
+        assert!(census(&[vec![]], prior).strains.is_empty());
+        let estimate = census(&[vec![(0, 1.0)], vec![(0, 1.0)], vec![]], prior).strains[0].estimate;
+        assert_eq!((estimate.frequency, estimate.prevalence), (1.0, 1.0));
+        assert!(estimate.shapes.iter().all(|shape| shape.is_finite() && *shape > 0.0));
+    }
+}

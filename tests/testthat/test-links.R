@@ -1,0 +1,18 @@
+test_that("links are the pairs that share a true strain", {
+  fit <- fit_toy(strains = toy_strains())
+  pairs <- merge(toy_mixtures(), toy_mixtures(), by = "strain")
+  place <- function(sample) match(sample, litse_samples(fit)$sample)
+  pairs <- pairs[place(pairs$sample.x) < place(pairs$sample.y), ]
+  links <- litse_links(fit)
+  expect_setequal(
+    paste(links$sample_1, links$sample_2, links$haplotype),
+    paste(pairs$sample.x, pairs$sample.y, pairs$strain)
+  )
+  expect_identical(litse_links(fit, haplotype = "B"), links[links$haplotype == "B", ])
+  expect_refusal(litse_links(fit, 2), "argument", "min_probability")
+})
+
+test_that("a huge number of links is refused", {
+  fit <- fit_toy(data.frame(sample = 1:10001, locus = "L", allele = "a", reads = 1), method = "imh")
+  expect_refusal(litse_links(fit), "limit", "50,005,000")
+})
