@@ -13,7 +13,7 @@ cargo <- function(command, ...) {
 # Empties what a dependency's build never reads. The files stay, because manifests name them.
 prune_crate <- function(crate) {
   files <- list.files(crate, recursive = TRUE, all.files = TRUE)
-  unused <- grepl("^(tests|benches|examples|ci|[.]github)/|^(CHANGELOG|RELEASES|Cargo[.]lock)", files)
+  unused <- grepl("^(tests/|benches/|examples/|CHANGELOG|RELEASES|Cargo[.]lock)", files)
   file.create(file.path(crate, files[unused]))
   # Cargo still matches the crate's checksum to the lock file, but no longer each file's.
   path <- file.path(crate, ".cargo-checksum.json")
