@@ -3,8 +3,8 @@
 #
 # Usage: Rscript dev/bench-peers.R YARDSTICK_DIR [--seed=N] [SUITE ...]
 #
-# Every tool gets one thread. `cpu` is user plus system seconds; a peer's leaves out the time that it
-# takes to start. `ratio` is that time over litse's.
+# Every tool gets one thread. `cpu` is user plus system seconds; a peer's leaves out the time that
+# it takes to start. `ratio` is that time over litse's.
 
 args <- commandArgs(trailingOnly = TRUE)
 words <- grep("^--", args, value = TRUE, invert = TRUE)
