@@ -1,7 +1,15 @@
 //! A node's children, by branch and bound: the feasible columns (2.7.2.3) that may yet be chosen.
 
+use super::beam::TIE;
 use super::bound::Bound;
-use super::column::{Column, Strains};
+use super::column::{Column, Shares, Strains};
+
+/// Up to this MOI, every column is accounted for.
+const EXHAUSTIVE_MOI: usize = 8;
+
+/// Above it a node has millions of children, which faint alleles can leave all but tied. A parent
+/// then tries only this many partial columns.
+const MAX_STEPS: usize = 5000;
 
 /// Deals a locus's alleles out to the strains, the largest allele first.
 pub struct Brancher<'a> {
@@ -12,6 +20,7 @@ pub struct Brancher<'a> {
     /// A stack of the carriers still to try for each allele dealt so far, each with its bound.
     choices: Vec<(f64, Strains)>,
     cutoff: f64,
+    steps_left: usize,
 }
 
 impl<'a> Brancher<'a> {
@@ -19,7 +28,7 @@ impl<'a> Brancher<'a> {
         let mut alleles: Vec<_> = (0..observed.len()).collect();
         alleles.sort_by(|&a, &b| observed[b].total_cmp(&observed[a]));
         let (column, choices) = (Column::default(), Vec::new());
-        Self { moi, observed, alleles, column, choices, cutoff: f64::INFINITY }
+        Self { moi, observed, alleles, column, choices, cutoff: f64::INFINITY, steps_left: 0 }
     }
 
     /// Shows `visit` each column whose bound, on top of the parent's `floor`, is within the cutoff,
@@ -30,6 +39,7 @@ impl<'a> Brancher<'a> {
         floor: f64,
         visit: &mut impl FnMut(&Column, f64) -> f64,
     ) {
+        self.steps_left = if self.moi > EXHAUSTIVE_MOI { MAX_STEPS } else { usize::MAX };
         if floor.max(0.0) <= self.cutoff {
             self.deal(0, parent, floor, Strains::all(self.moi), visit);
         }
@@ -64,15 +74,28 @@ impl<'a> Brancher<'a> {
         self.choices[start..].sort_by(|a, b| a.0.total_cmp(&b.0));
         for at in start..self.choices.len() {
             let (bound, carriers) = self.choices[at];
-            if bound.max(0.0) > self.cutoff {
+            if bound.max(0.0) > self.cutoff || self.steps_left == 0 {
                 break;
             }
+            self.steps_left -= 1;
             carriers.for_each(|strain| self.column[strain] = allele as u8);
             let known = known.given(carriers, observed);
             self.deal(dealt + 1, &known, bound, free.without(carriers), visit);
         }
         self.choices.truncate(start);
     }
+}
+
+/// The feasible column with the least error, for strains of known proportions.
+pub fn best_column(proportions: &[f64], observed: &[f64]) -> Column {
+    let mut shares = Shares::default();
+    shares[..proportions.len()].copy_from_slice(proportions);
+    let mut best = Column::default();
+    Brancher::new(proportions.len(), observed).branch(&&shares, 0.0, &mut |&column, squares| {
+        best = column;
+        squares - TIE
+    });
+    best
 }
 
 /// Visits `base` with each choice of 1 to `most` of the `others`.

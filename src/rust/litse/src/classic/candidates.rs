@@ -2,9 +2,8 @@
 
 use indexmap::IndexSet;
 
-use super::tree::Tree;
 use crate::ids::StrainId;
-use crate::solution::Haplotype;
+use crate::solution::{Haplotype, Solution};
 
 /// Distinct haplotypes; a [`StrainId`] is a place in the table.
 pub type Haplotypes = IndexSet<Haplotype>;
@@ -42,19 +41,16 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    /// The candidates of one sample: up to `most` solutions from each of its trees.
-    pub fn from_trees<'t>(trees: impl IntoIterator<Item = &'t Tree>, most: usize) -> Self {
+    pub fn of_sample(solutions: impl IntoIterator<Item = Solution>) -> Self {
         let mut haplotypes = Haplotypes::default();
-        let mut leaves = Vec::new();
-        for tree in trees {
-            for at in 0..tree.n_solutions().min(most) {
-                let strains = tree.solution(at).strains.into_iter();
-                let (proportions, strains) = strains
-                    .map(|strain| (strain.proportion, intern(&mut haplotypes, strain.haplotype)))
-                    .unzip();
-                leaves.push(Leaf { proportions, strains });
-            }
-        }
+        let leaf = |Solution { strains, .. }| Leaf {
+            proportions: strains.iter().map(|strain| strain.proportion).collect(),
+            strains: strains
+                .into_iter()
+                .map(|strain| intern(&mut haplotypes, strain.haplotype))
+                .collect(),
+        };
+        let leaves = solutions.into_iter().map(leaf).collect();
         Self { haplotypes, samples: vec![leaves] }
     }
 

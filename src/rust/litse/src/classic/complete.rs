@@ -18,6 +18,10 @@ pub const MAX_SPLIT: usize = 64;
 /// Splitting takes no sample past this many solutions.
 const MAX_SOLUTIONS: usize = 4096;
 
+/// The most families that one is compared with: those of some thousands of samples. This keeps the
+/// cost linear in larger studies.
+const MAX_DONORS: usize = 10_000;
+
 /// Alleles for a haplotype's gaps, in the order of the panel.
 type Filling = Vec<AlleleId>;
 
@@ -85,7 +89,8 @@ fn fillings(
         if round.is_empty() {
             break;
         }
-        let donors: Vec<_> = families.iter().filter(|donor| has_all(donor, &round)).collect();
+        let donors: Vec<_> =
+            families.iter().filter(|donor| has_all(donor, &round)).take(MAX_DONORS).collect();
         for (own, nearest) in fillings.iter_mut().zip(nearest(family, &donors, haplotypes)) {
             let offer = |donor: StrainId| {
                 round.iter().map(|&gap| haplotypes[donor.index()][gaps[gap]]).collect()

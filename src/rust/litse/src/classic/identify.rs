@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use monitor::{Monitor, Stopped};
 
 use super::order::locus_order;
-use super::search::{Search, MAX_LEAVES};
+use super::search::Search;
 use super::tree::Tree;
 use super::{Settings, MAX_MOI};
 use crate::data::{Panel, Sample};
@@ -107,7 +107,6 @@ impl<'a> Search<'a> {
             n_loci: panel.n_loci(),
             settings,
             monitor,
-            max_leaves: MAX_LEAVES.max(settings.hmnc),
             shown: 0,
         }
     }

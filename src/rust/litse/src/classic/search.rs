@@ -14,7 +14,7 @@ use super::Settings;
 use crate::data::Reading;
 
 /// The most leaves that a tree keeps, unless `hmnc` is more.
-pub const MAX_LEAVES: usize = 2000;
+const MAX_LEAVES: usize = 2000;
 
 /// Children wait in batches of this many, so that those with the lowest bounds are solved first.
 const BATCH: usize = 512;
@@ -40,7 +40,6 @@ pub struct Search<'a> {
     pub n_loci: usize,
     pub settings: &'a Settings,
     pub monitor: &'a Monitor,
-    pub max_leaves: usize,
     /// How many of a level's best nodes to keep on record, chosen or not.
     pub shown: usize,
 }
@@ -73,7 +72,8 @@ impl<'a> Search<'a> {
                 Ok(beam.into_chosen())
             };
             let mut children = if depth + 1 == self.readings.len() {
-                best(self.max_leaves, self.max_leaves)?
+                let most = MAX_LEAVES.max(self.settings.hmnc);
+                best(most, most)?
             } else {
                 best(self.settings.smnc, self.settings.hmnc)?
             };

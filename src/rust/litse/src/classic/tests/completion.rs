@@ -55,7 +55,9 @@ fn the_nearest_donors_are_those_of_a_full_scan() {
     for sample in &data.samples {
         let attempts =
             attempts(sample, &data.panel, &Settings::default(), &Monitor::default()).unwrap();
-        candidates.append(Candidates::from_trees([&attempts[0].tree], 20));
+        let tree = &attempts[0].tree;
+        let solutions = (0..tree.n_solutions().min(20)).map(|at| tree.solution(at));
+        candidates.append(Candidates::of_sample(solutions));
     }
     let (families, haplotypes) = (families(&candidates), &candidates.haplotypes);
     for family in families.iter().filter(|family| !family.gaps.is_empty()) {
