@@ -1,5 +1,5 @@
 # What people and programs write in a cell that has no value.
-missing_marks <- c("", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-")
+missing_marks <- c("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null")
 
 # A column of reads, heights or proportions as numbers, none negative or infinite. `place` holds
 # each value's `sample` and `locus`, for messages.
@@ -24,7 +24,8 @@ as_amounts <- function(x, measure, place, decimal = NULL, call = rlang::caller_e
       c(
         "Sample {.val {place$sample[row]}} has {measure} {.val {x[row]}} at locus
          {.val {place$locus[row]}}.",
-        i = "Give a finite number, zero or more, or {.code NA} where there is no reading."
+        i = "Give a finite number, zero or more, or {.code NA} where there is no reading.",
+        i = if (!is.null(decimal)) "The decimal mark is {.code decimal = \"{decimal}\"}."
       ),
       "values",
       call = call
@@ -38,7 +39,7 @@ as_amounts <- function(x, measure, place, decimal = NULL, call = rlang::caller_e
 #' @importFrom rlang %||%
 #' @noRd
 parse_amounts <- function(text, measure, decimal, call) {
-  text[text %in% c(missing_marks, ".")] <- NA
+  text[text %in% c(missing_marks, "na", "None", "-", ".")] <- NA
   if (!any(grepl("[^0-9]", text, perl = TRUE, useBytes = TRUE))) {
     return(as.double(text))
   }

@@ -4,13 +4,16 @@ known_columns <- matrix(
   ncol = 6, byrow = TRUE,
   dimnames = list(NULL, c("format", "sample", "locus", "allele", "amount", "measure")),
   c(
+    "long", "sample", "locus", "allele", "reads", "reads",
+    "long", "sample", "locus", "allele", "height", "height",
+    "long", "sample", "locus", "allele", "proportion", "proportion",
     "MAD4HatTeR", "SampleID", "Locus", "PseudoCIGAR", "Reads", "reads",
     "MAD4HatTeR", "sample_name", "target_name", "pseudocigar_masked", "reads", "reads",
     "MAD4HatTeR", "sample_name", "target_name", "pseudocigar_unmasked", "reads", "reads",
     "MAD4HatTeR", "SampleID", "Locus", "ASV", "Reads", "reads",
     "PGEcore", "specimen_name", "target_name", "seq", "reads", "reads",
     "PGEcore", "specimen_id", "target_id", "seq", "read_count", "reads",
-    "PMO allele", "library_sample_name", "target_name", "seq", "reads", "reads",
+    "PMO", "library_sample_name", "target_name", "seq", "reads", "reads",
     "SeekDeep", "s_Sample", "p_name", "h_popUID", "c_ReadCnt", "reads",
     "SeekDeep", "s_Sample", "p_name", "h_popUID", "c_AveragedFrac", "proportion",
     "SeekDeep", "sample", "target", "target_popUID", "readCnt", "reads",
@@ -18,12 +21,9 @@ known_columns <- matrix(
     "MicroSPAT", "Sample", "Locus", "Allele Label", "Corrected Proportion", "proportion",
     "MicroSPAT", "Sample", "Locus", "Allele Label", "Peak Height", "height",
     "snp.slicer", "specimen_id", "target_id", "target_value", "target_count", "reads",
-    "long", "sample", "locus", "allele", "reads", "reads",
-    "long", "sample", "locus", "allele", "height", "height",
-    "long", "sample", "locus", "allele", "proportion", "proportion",
-    "long", "Sample Name", "Marker", "allele", "height", "height",
+    "GeneMapper", "Sample Name", "Marker", "Allele", "Height", "height",
     "long", "sample", "locus", "allele", NA, NA,
-    "moire or dcifer", "sample_id", "locus", "allele", NA, NA
+    "long", "sample_id", "locus", "allele", NA, NA
   )
 )
 
@@ -32,7 +32,7 @@ measures <- c("reads", "height", "proportion")
 
 # A column's name without case, spaces or punctuation.
 name_key <- function(name) {
-  tolower(gsub("[^A-Za-z0-9]", "", name, useBytes = TRUE))
+  tolower(gsub("[^A-Za-z0-9]", "", name, perl = TRUE, useBytes = TRUE))
 }
 
 known_keys <- local({
@@ -56,7 +56,11 @@ find_columns <- function(names, chosen = NULL, needed = label_roles, call = rlan
     roles[roles %in% if (role %in% measures) measures else role] <- NA
   }
   roles[chosen_positions(chosen, names, call)] <- names(chosen)
-  row <- matching_format(keys, roles)
+  row <- matching_format(keys, roles, names(chosen))
+  format <- if (is.na(row)) "long" else known_columns[[row, "format"]]
+  if (format == "SeekDeep") {
+    needed <- setdiff(needed, "locus")
+  }
   at <- integer()
   for (role in c(label_roles, "amount")) {
     found <- which(roles %in% if (role == "amount") measures else role)
@@ -66,12 +70,15 @@ find_columns <- function(names, chosen = NULL, needed = label_roles, call = rlan
     check_role(role, names[found], role %in% needed, names, call)
     at[roles[found]] <- found
   }
-  list(format = if (is.na(row)) "long" else known_columns[[row, "format"]], at = at)
+  list(format = format, at = at)
 }
 
 chosen_positions <- function(chosen, names, call) {
   at <- match(chosen, names)
   at[is.na(at)] <- match(name_key(chosen[is.na(at)]), name_key(names), incomparables = "")
+  if (anyDuplicated(at, incomparables = NA)) {
+    abort_litse("Column {.val {names[at[duplicated(at)]]}} is named twice.", "columns", call = call)
+  }
   if (anyNA(at)) {
     abort_litse(
       c("There is no column {.val {chosen[is.na(at)]}}.", i = "The columns are {.val {names}}."),
@@ -82,15 +89,13 @@ chosen_positions <- function(chosen, names, call) {
   at
 }
 
-# The first row of `known_columns` that a table matches in full, or but for a locus column.
-matching_format <- function(keys, roles) {
+# The first row of `known_columns` that a table matches, but for the roles that the user has chosen
+# and a locus that it lacks.
+matching_format <- function(keys, roles, chosen) {
   present <- matrix(known_keys %in% keys | is.na(known_keys), ncol = 4)
-  full <- which(rowSums(present) == 4)
-  if (length(full) > 0) {
-    return(full[[1]])
-  }
-  without_locus <- !"locus" %in% roles & rowSums(present[, -2]) == 3
-  which(without_locus)[1]
+  present[, c(label_roles %in% chosen, any(measures %in% chosen))] <- TRUE
+  present[, 2] <- present[, 2] | !"locus" %in% roles
+  which(rowSums(present) == 4)[1]
 }
 
 # Of several candidates, the one that the format names. Our own measures have no precedence.

@@ -7,14 +7,23 @@
 as_long <- function(data, chosen = NULL, decimal = NULL, call = rlang::caller_env()) {
   columns <- find_columns(names(data), chosen, call = call)
   obs <- lapply(columns$at, function(at) .subset2(data, at))
-  for (role in label_roles) {
+  for (role in intersect(label_roles, names(obs))) {
     obs[[role]] <- as_labels(obs[[role]], role, call)
+  }
+  if (is.null(obs$locus)) {
+    obs <- append(obs, list(locus = seekdeep_target(obs$allele)), after = 1)
+  }
+  artefacts <- switch(columns$format,
+    HaplotypR = haplotypr_artefacts(obs$allele),
+    MicroSPAT = microspat_artefacts(data, obs, decimal, call)
+  )
+  if (columns$format == "MicroSPAT" && !any(measures %in% names(chosen))) {
+    obs <- microspat_measure(data, obs, artefacts)
   }
   measure <- if (length(obs) > 3) names(obs)[[4]]
   if (!is.null(measure)) {
     obs[[measure]] <- as_amounts(obs[[measure]], measure, obs, decimal, call)
   }
-  artefacts <- artefact_rows(data, obs$allele, columns$format)
   for (column in names(obs)[-(1:2)]) {
     obs[[column]][artefacts] <- NA
   }
@@ -39,26 +48,12 @@ as_labels <- function(x, role, call = rlang::caller_env()) {
   }
   if (is.double(x) && !is.object(x)) {
     values <- unique(x)
-    text <- sprintf(ifelse(values == round(values) & !is.na(values), "%.0f", "%.15g"), values)
+    text <- sprintf(c("%.15g", "%.0f")[1 + (values == round(values) & !is.na(values))], values)
     return(replace(text, is.na(values), NA)[match(x, values)])
   }
   x <- as.character(x)
   x[!nzchar(x)] <- NA
   x
-}
-
-# Rows that a pipeline lists though it does not take them for alleles.
-artefact_rows <- function(data, allele, format) {
-  if (format == "HaplotypR") {
-    kinds <- c("noise", "singelton", "singleton", "chimera", "indels", "cutoffsample", "cutoffsize")
-    labels <- unique(allele)
-    return(which(allele %in% labels[name_key(labels) %in% kinds]))
-  }
-  called <- if (format == "MicroSPAT") match("calledallele", name_key(names(data))) else NA
-  if (is.na(called)) {
-    return(integer())
-  }
-  which(name_key(.subset2(data, called)) %in% c("false", "f", "0", "no", ""))
 }
 
 # Which rows are not blank. Refuses a row that has a reading but nowhere to put it.
@@ -91,11 +86,11 @@ merge_repeats <- function(obs, measure, call) {
   if (attr(row, "n") == nrow(obs)) {
     return(list(obs = obs, row = seq_len(nrow(obs)), repeats = 0L))
   }
-  first <- !duplicated(row)
+  first <- !repeats_earlier(row)
   merged <- vctrs::vec_slice(obs, first)
   if (!is.null(measure)) {
     given <- which(!is.na(obs[[measure]]))
-    again <- duplicated(row[given])
+    again <- repeats_earlier(row[given])
     if (measure != "reads" && any(again & !is.na(obs$allele[given]))) {
       abort_repeat(obs[given[again & !is.na(obs$allele[given])][[1]], ], measure, call)
     }
@@ -109,12 +104,19 @@ merge_repeats <- function(obs, measure, call) {
   list(obs = merged, row = c(row), repeats = sum(!first & !is.na(obs$allele)))
 }
 
+# As `duplicated()`, for positive integers, without its hashing.
+repeats_earlier <- function(id) {
+  first <- integer(max(id, 0))
+  first[rev(id)] <- rev(seq_along(id))
+  first[id] != seq_along(id)
+}
+
 abort_repeat <- function(row, measure, call) {
   abort_litse(
     c(
       "Sample {.val {row$sample}} has more than one {measure} for allele {.val {row$allele}} at
        locus {.val {row$locus}}.",
-      i = "Keep one row, or give each replicate its own sample name."
+      i = "Keep one row, or take the sample from a column that tells replicates apart."
     ),
     "repeats",
     call = call

@@ -1,0 +1,54 @@
+# What particular pipelines' long tables need beyond their column names.
+
+# SeekDeep names a haplotype `<target>.<number>`, and a table of one target has no locus column.
+seekdeep_target <- function(allele) {
+  target <- sub("[.][0-9]+$", "", allele)
+  replace(target, which(target == allele), "target")
+}
+
+# HaplotypR lists the reads that it rejected under the reason.
+haplotypr_artefacts <- function(allele) {
+  reasons <- c(
+    "Noise", "Singelton", "Singleton", "Chimera", "Indels", "Cut-Off_Sample", "Cut-Off_Size",
+    "Censored", "ReplicatMissing"
+  )
+  labels <- unique(allele)
+  which(allele %in% labels[name_key(labels) %in% name_key(reasons)])
+}
+
+# MicroSPAT lists every peak, and marks as called all those in the bin of a called allele.
+microspat_artefacts <- function(data, obs, decimal, call) {
+  called <- column_named(data, "Called Allele") %||% TRUE
+  uncalled <- is.na(obs$allele) | !name_key(called) %in% c("true", "t", "yes", "y", "1")
+  height <- column_named(data, "Peak Height")
+  if (is.null(height)) {
+    return(which(uncalled))
+  }
+  height <- replace(as_amounts(height, "height", obs, decimal, call), uncalled, NA)
+  bin <- vctrs::data_frame(!!!obs[label_roles], well = column_named(data, "Well"))
+  which(uncalled | lesser_peaks(bin, height))
+}
+
+# MicroSPAT has corrected proportions only where a bias estimator was run.
+microspat_measure <- function(data, obs, artefacts) {
+  height <- column_named(data, "Peak Height")
+  called <- obs$proportion[!seq_along(obs$proportion) %in% artefacts]
+  if (!is.null(height) && any(is.na(called) | called %in% missing_marks)) {
+    obs$proportion <- NULL
+    obs$height <- height
+  }
+  obs
+}
+
+# Which peaks are not the tallest in their bin, a row of the data frame `bin`.
+lesser_peaks <- function(bin, height) {
+  tallest_first <- order(height, decreasing = TRUE)
+  lesser <- logical(length(height))
+  lesser[tallest_first] <- duplicated(vctrs::vec_group_id(bin)[tallest_first])
+  lesser
+}
+
+column_named <- function(data, name) {
+  at <- match(name_key(name), name_key(names(data)))
+  if (!is.na(at)) .subset2(data, at)
+}
