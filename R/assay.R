@@ -47,7 +47,7 @@ litse_assay <- function(concentration = 200, missing = 0,
   assay <- list(
     concentration = in_range(concentration, 0, Inf, scalar = FALSE),
     missing = in_range(missing, 0, 1, scalar = FALSE),
-    measure = rlang::arg_match(measure),
+    measure = check_choice(measure, c("proportion", "height", "reads", "presence")),
     depth = in_range(depth, 1, 1e8),
     sample_spread = in_range(sample_spread, 0, 3),
     locus_spread = in_range(locus_spread, 0, 3),
@@ -74,12 +74,9 @@ print.litse_assay <- function(x, ...) {
 # Returns `x`, as integers or doubles, if it is numbers from `min` to `max`.
 in_range <- function(x, min, max, whole = FALSE, scalar = TRUE,
                      arg = rlang::caller_arg(x), call = rlang::caller_env()) {
-  sized <- if (scalar) length(x) == 1 else length(x) > 0
-  if (!(is.numeric(x) && sized && isTRUE(all(x >= min & x <= max & (!whole | x == round(x)))))) {
-    what <- paste0(if (scalar) "a ", if (whole) "whole ", "number", if (!scalar) "s")
-    bounds <- vapply(c(min, max), format, "", big.mark = ",", scientific = FALSE)
-    message <- paste("{.arg {arg}} must be", what, "from", bounds[1], "to", paste0(bounds[2], "."))
-    abort_litse(message, "argument", call = call)
+  checked <- if (!scalar && is.numeric(x) && length(x) > 0) unique(x) else list(x)
+  for (value in checked) {
+    check_number(value, min, max, whole, name = arg, call = call)
   }
   if (whole) as.integer(x) else as.double(x)
 }

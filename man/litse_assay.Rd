@@ -78,7 +78,11 @@ litse_simulate(n_samples = 5, assay = amplicon)$obs
 }
 \seealso{
 Other simulation: 
+\code{\link{litse_concentration}()},
 \code{\link{litse_example}()},
-\code{\link{litse_simulate}()}
+\code{\link{litse_score_search}()},
+\code{\link{litse_score}()},
+\code{\link{litse_simulate}()},
+\code{\link{litse_study}()}
 }
 \concept{simulation}

@@ -37,6 +37,10 @@ example$composition
 \seealso{
 Other simulation: 
 \code{\link{litse_assay}()},
-\code{\link{litse_simulate}()}
+\code{\link{litse_concentration}()},
+\code{\link{litse_score_search}()},
+\code{\link{litse_score}()},
+\code{\link{litse_simulate}()},
+\code{\link{litse_study}()}
 }
 \concept{simulation}

@@ -88,6 +88,10 @@ pairs$composition
 \seealso{
 Other simulation: 
 \code{\link{litse_assay}()},
-\code{\link{litse_example}()}
+\code{\link{litse_concentration}()},
+\code{\link{litse_example}()},
+\code{\link{litse_score_search}()},
+\code{\link{litse_score}()},
+\code{\link{litse_study}()}
 }
 \concept{simulation}

@@ -3,7 +3,7 @@ test_that("an assay prints what sets it apart", {
 })
 
 test_that("a bad setting is refused by name", {
-  expect_error(litse_assay(missing = 5), "`missing`.* 0 to 1", class = "litse_error_argument")
+  expect_error(litse_assay(missing = 5), "`missing`.*at most 1", class = "litse_error_argument")
   expect_error(litse_assay(floor = NA_real_), "`floor`", class = "litse_error_argument")
   expect_error(litse_assay(depth = c(1, 2)), "`depth` must be a number", class = "litse_error")
   expect_error(litse_assay(concentration = "high"), "`concentration`", class = "litse_error")

@@ -1,59 +1,12 @@
-//! Simulating and scoring. Indexes count from 1 on R's side.
+//! Trials with known truth.
 
-use extendr_api::deserializer::from_robj;
+mod score;
+mod simulate;
+
 use extendr_api::prelude::*;
-use litse::ids::AlleleId;
-use litse::simulate::{simulate, Design, Trial};
-
-use crate::guard::guard;
-use crate::job::Job;
-
-/// Starts a simulation. `strains` has a column of alleles for each given strain; it and `lengths`
-/// may hold NA.
-#[extendr]
-fn simulate_start(design: Robj, lengths: &[f64], strains: &[i32]) -> List {
-    guard(|| {
-        let mut design: Design = from_robj(&design)?;
-        design.lengths = lengths.iter().map(|&l| l.is_finite().then_some(l)).collect();
-        let allele = |&code: &i32| (code > 0).then(|| AlleleId::new(code as usize - 1));
-        design.strains = (strains.chunks(design.allele_counts.len()))
-            .map(|strain| strain.iter().map(allele).collect())
-            .collect();
-        Job::start(1, move |monitor| Ok(simulate(&design, monitor)?), trial_columns)
-    })
-}
-
-fn from_one(index: usize) -> i32 {
-    index as i32 + 1
-}
-
-fn trial_columns(trial: Trial) -> Robj {
-    let (mut sample, mut slot, mut value) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, readings) in trial.data.samples.iter().enumerate() {
-        for reading in readings.readings() {
-            for (&allele, proportion) in reading.alleles.iter().zip(reading.proportions) {
-                sample.push(from_one(at));
-                slot.push(from_one(trial.data.panel.slot(reading.locus, allele)));
-                value.push(proportion * reading.total);
-            }
-        }
-    }
-    let held = || trial.mixtures.iter().flatten();
-    list!(
-        obs = list!(sample = sample, slot = slot, value = value),
-        moi = trial.mixtures.iter().map(|mixture| mixture.len() as i32).collect_robj(),
-        strain = held().map(|(id, _)| from_one(id.index())).collect_robj(),
-        proportion = held().map(|&(_, proportion)| proportion).collect_robj(),
-        alleles = trial.strains.iter().flatten().map(|a| from_one(a.index())).collect_robj(),
-        p = trial.moi,
-        pi = trial.frequencies,
-        c = trial.concentration,
-        bias = trial.bias
-    )
-    .into()
-}
 
 extendr_module! {
     mod study;
-    fn simulate_start;
+    use score;
+    use simulate;
 }

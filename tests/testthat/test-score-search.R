@@ -1,0 +1,15 @@
+test_that("the search's scores are those of a fit that lists every solution", {
+  withr::local_seed(1)
+  truth <- litse_simulate(8, 6, moi = 2:3)
+  control <- litse_control(threads = 1, max_solutions = Inf, mi = 0, smnc = 5)
+  search <- litse_score_search(truth, control)
+  fit <- litse_fit(truth$loci, truth$obs, "classic", control = control)
+  measures <- c("sample", "moi", "correct", "recall", "proportional_precision")
+  sorted <- function(scores) vctrs::vec_sort(scores[measures])
+  expect_equal(sorted(search$solutions), sorted(litse_score(fit, truth, "solution")))
+
+  followed <- subset(search$solutions, correct | rank == 1, c(sample, moi, rank))
+  expect_equal(search$paths[names(followed)], vctrs::vec_rep_each(followed, 6))
+  expect_equal(search$paths$level, rep(1:6, nrow(followed)))
+  expect_true(all(search$paths$shift[search$paths$level > control$mfl] == 0))
+})
