@@ -1,0 +1,237 @@
+//! What the assay does to true proportions, as learnt from all the samples together.
+//!
+//! A locus of a sample is either *sound* or an *outlier*. At a sound one, each allele reads as its
+//! strains' proportions, times its bias, plus scatter; it is lost if that falls under the floor, or
+//! now and then at any size; and false alleles appear. At an outlier, the proportions tell nothing.
+
+pub mod artefacts;
+pub mod bias;
+pub mod floor;
+pub mod scale;
+pub mod shrink;
+pub mod stutter;
+
+use self::artefacts::{ArtefactTally, Artefacts};
+use self::bias::{Bias, Pull};
+use self::floor::{ByLevel, Floors};
+use self::scale::{Scale, Trend};
+use self::shrink::{Count, Gamma};
+use self::stutter::{Echo, Stutter, StutterTally};
+use crate::data::{Data, Measure, Panel};
+use crate::ids::LocusId;
+
+/// Readings are not trusted beyond this concentration.
+pub const MOST_CONCENTRATION: f64 = 1e9;
+
+/// Something for each of the noise parameters that a sample has of its own.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Noise<T = f64> {
+    /// The c of eq. 2.18 at a typical locus.
+    pub concentration: T,
+    /// The expected number of false alleles at a typical locus.
+    pub false_rate: T,
+    /// The chance that an allele is lost whatever its size.
+    pub dropout: T,
+}
+
+const GUESS: Noise<Gamma> = Noise {
+    concentration: Gamma { mean: 100.0, shape: 1.5 },
+    false_rate: Gamma { mean: 0.02, shape: 1.5 },
+    dropout: Gamma { mean: 0.005, shape: 1.5 },
+};
+
+const OUTLIER_GUESS: Gamma = Gamma { mean: 0.02, shape: 1.5 };
+
+#[derive(Debug, Clone)]
+pub struct Assay {
+    pub measure: Measure,
+    /// The fewest reads of any called allele: a floor that depends on depth.
+    pub fewest_reads: f64,
+    pub scale: Scale,
+    /// How the samples' own parameters vary.
+    pub samples: Noise<Gamma>,
+    /// Each locus's concentration, relative to a typical one's.
+    pub precision: Vec<f64>,
+    /// Whether each locus was ever mixed. If not, its concentration is unknown.
+    pub measured: Vec<bool>,
+    /// The chance that each locus is an outlier.
+    pub outliers: Vec<f64>,
+    pub floors: Floors,
+    pub artefacts: Artefacts,
+    pub stutter: Stutter,
+    pub bias: Bias,
+    /// What the samples' parameters were thought to be before these data.
+    guess: Noise<Gamma>,
+    /// Whether the loci's precision and the alleles' bias were given, and so are not learnt.
+    pub calibrated: bool,
+}
+
+/// What one reading says of the assay.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct LocusFinding {
+    pub locus: LocusId,
+    pub scatter: Count,
+    pub outlier: Count,
+    /// The rate of false alleles for each unit of [`artefacts::share`].
+    pub opening: f64,
+    /// The number of the sample's [`AlleleFinding`]s that are this reading's.
+    pub alleles: usize,
+}
+
+/// What one allele of a reading says of the assay.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct AlleleFinding {
+    pub slot: usize,
+    pub proportion: f64,
+    pub artefact_chance: f64,
+    pub stutter_chance: f64,
+    pub echo: Echo,
+    pub pull: Pull,
+}
+
+/// What one sample says of the assay.
+#[derive(Debug, Clone, Default)]
+pub struct Findings {
+    pub noise: Noise,
+    pub counts: Noise<Count>,
+    pub floor: ByLevel,
+    pub trend: Trend,
+    pub loci: Vec<LocusFinding>,
+    pub alleles: Vec<AlleleFinding>,
+}
+
+/// The findings of one sweep.
+#[derive(Debug, Clone)]
+pub struct Tally {
+    samples: Noise<Vec<Count>>,
+    floors: Vec<ByLevel>,
+    trend: Trend,
+    scatter: Vec<Count>,
+    outliers: Vec<Count>,
+    artefacts: ArtefactTally,
+    stutter: StutterTally,
+    pulls: Vec<Pull>,
+}
+
+impl Assay {
+    pub fn new(data: &Data) -> Self {
+        let (panel, measure) = (&data.panel, data.measure);
+        let readings = data.samples.iter().flat_map(|sample| sample.readings());
+        let reads = readings.flat_map(|r| r.proportions.iter().map(move |share| share * r.total));
+        let outlier = if measure == Measure::Presence { 0.0 } else { OUTLIER_GUESS.mean };
+        Self {
+            measure,
+            fewest_reads: if measure == Measure::Reads {
+                reads.fold(f64::MAX, f64::min)
+            } else {
+                0.0
+            },
+            scale: Scale::default(),
+            samples: GUESS,
+            precision: vec![1.0; panel.n_loci()],
+            measured: vec![false; panel.n_loci()],
+            outliers: vec![outlier; panel.n_loci()],
+            floors: Floors::default(),
+            artefacts: Artefacts::new(panel),
+            stutter: Stutter::new(data),
+            bias: Bias::new(vec![0.0; panel.n_slots()]),
+            guess: GUESS,
+            calibrated: false,
+        }
+    }
+
+    /// With an earlier fit's c for each locus (NaN if unknown) and bias for each allele, if any.
+    pub fn calibrated(mut self, concentrations: &[f64], bias: &[f64]) -> Self {
+        let mut known: Vec<f64> =
+            concentrations.iter().copied().filter(|c| c.is_finite()).collect();
+        known.sort_by(f64::total_cmp);
+        let Some(&median) = known.get(known.len() / 2) else { return self };
+        let relative = |c: &f64| if c.is_finite() { (c / median).clamp(0.05, 20.0) } else { 1.0 };
+        self.precision = concentrations.iter().map(relative).collect();
+        self.measured = concentrations.iter().map(|c| c.is_finite()).collect();
+        self.guess.concentration.mean = median.clamp(1.0, MOST_CONCENTRATION);
+        bias.iter().enumerate().for_each(|(slot, bias)| self.bias.set_ln(slot, bias.ln()));
+        Self { samples: self.guess, calibrated: true, ..self }
+    }
+
+    /// Whether readings have proportions.
+    pub fn is_sized(&self) -> bool {
+        self.measure != Measure::Presence
+    }
+
+    /// The noise of a sample that has not been looked at.
+    pub fn typical(&self) -> Noise {
+        let Noise { concentration, false_rate, dropout } = self.samples;
+        Noise {
+            concentration: concentration.mean,
+            false_rate: false_rate.mean,
+            dropout: dropout.mean,
+        }
+    }
+
+    /// The c of each locus in a typical sample. NaN where it is unknown.
+    pub fn concentrations(&self) -> Vec<f64> {
+        let typical = self.samples.concentration.mean;
+        let loci = self.precision.iter().zip(&self.measured);
+        loci.map(|(relative, &known)| if known { typical * relative } else { f64::NAN }).collect()
+    }
+
+    pub fn learn(&mut self, tally: &Tally, panel: &Panel, frequencies: &[f64]) {
+        self.samples.false_rate = self.guess.false_rate.learn(&tally.samples.false_rate);
+        self.samples.dropout = self.guess.dropout.learn(&tally.samples.dropout);
+        self.artefacts = Artefacts::learn(&tally.artefacts, panel, frequencies);
+        self.stutter = self.stutter.learn(&tally.stutter);
+        if !self.is_sized() {
+            return;
+        }
+        let concentration = self.guess.concentration.learn(&tally.samples.concentration);
+        let mean = concentration.mean.clamp(1.0, MOST_CONCENTRATION);
+        self.samples.concentration = Gamma { mean, ..concentration };
+
+        let outliers = OUTLIER_GUESS.learn(&tally.outliers);
+        self.outliers = tally.outliers.iter().map(|&n| outliers.estimate(n).min(0.5)).collect();
+        self.floors = Floors::learn(&tally.floors);
+        self.scale = self.scale.learn(&tally.trend);
+        if !self.calibrated {
+            self.precision = Gamma::relative_rates(&tally.scatter);
+            self.measured = tally.scatter.iter().map(|count| count.events > 0.1).collect();
+            self.bias.learn(&tally.pulls, panel);
+        }
+    }
+}
+
+impl Tally {
+    pub fn new(panel: &Panel) -> Self {
+        Self {
+            samples: Noise::default(),
+            floors: Vec::new(),
+            trend: Trend::default(),
+            scatter: vec![Count::default(); panel.n_loci()],
+            outliers: vec![Count::default(); panel.n_loci()],
+            artefacts: ArtefactTally::new(panel),
+            stutter: StutterTally::new(panel),
+            pulls: vec![Pull::default(); panel.n_slots()],
+        }
+    }
+
+    pub fn add(&mut self, findings: &Findings) {
+        self.samples.concentration.push(findings.counts.concentration);
+        self.samples.false_rate.push(findings.counts.false_rate);
+        self.samples.dropout.push(findings.counts.dropout);
+        self.floors.push(findings.floor);
+        self.trend.merge(&findings.trend);
+        let mut alleles = findings.alleles.iter();
+        for reading in &findings.loci {
+            let LocusFinding { locus, opening, .. } = *reading;
+            self.scatter[locus.index()] += reading.scatter;
+            self.outliers[locus.index()] += reading.outlier;
+            self.artefacts.add_reading(locus, findings.noise.false_rate, opening);
+            for allele in alleles.by_ref().take(reading.alleles) {
+                let (artefact, stutter) = (allele.artefact_chance, allele.stutter_chance);
+                self.artefacts.add_allele(locus, allele.slot, allele.proportion, artefact, opening);
+                self.stutter.add(locus, &allele.echo, 1.0 - artefact - stutter, stutter);
+                self.pulls[allele.slot].add(&allele.pull);
+            }
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! One sample's readings, freed of bias and laid out for the likelihood.
+//!
+//! Loci with as many alleles share a *block*, one to a lane. A block has a *row* for each allele
+//! that was seen, the tallest first, after a first row that stands for all the unseen ones.
+
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+use super::lanes::{Lanes, WIDTH};
+use crate::data::{Measure, Panel, Reading, Sample};
+use crate::ids::{AlleleId, LocusId};
+use crate::joint::assay::floor::Floor;
+use crate::joint::assay::stutter::Echo;
+use crate::joint::assay::{artefacts, Assay};
+
+/// The slot of a lane that has no allele in a row.
+pub const NO_SLOT: u32 = u32::MAX;
+
+/// The assay and the allele frequencies of one sweep, with what follows from them for all samples.
+pub struct Setting<'a> {
+    pub panel: &'a Panel,
+    pub assay: &'a Assay,
+    pub frequencies: Vec<f64>,
+    /// Each allele's bias, and the factor by which that raises its signal.
+    bias: Vec<f64>,
+    pub gains: Vec<f64>,
+    /// For each locus, the sums over its alleles of frequency times gain, and of frequency squared.
+    sums: Vec<(f64, f64)>,
+    /// A reading's smallest alleles, past this many, are taken to be false.
+    most_alleles: usize,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(panel: &'a Panel, assay: &'a Assay, frequencies: Vec<f64>, max_moi: usize) -> Self {
+        let raised = |power: f64| assay.bias.ln().iter().map(move |ln| (power * ln).exp());
+        let gains: Vec<f64> = raised(assay.scale.power()).collect();
+        let sums = |locus| {
+            let terms = panel.slots(locus).map(|slot| (frequencies[slot], gains[slot]));
+            terms.fold((0.0, 0.0), |sums, (f, gain)| (sums.0 + f * gain, sums.1 + f * f))
+        };
+        let sums = panel.loci().map(sums).collect();
+        // Without sizes there is no telling which to leave out.
+        let most_alleles = if assay.is_sized() { max_moi + 1 } else { 2 * max_moi + 4 };
+        Self { panel, assay, frequencies, bias: raised(1.0).collect(), gains, sums, most_alleles }
+    }
+}
+
+/// One allele that was seen.
+#[derive(Debug, Clone, Copy)]
+pub struct Peak {
+    pub slot: usize,
+    /// Its place among all of the sample's alleles.
+    pub place: usize,
+    /// As read, and once freed of bias and stutter.
+    pub proportion: f64,
+    pub corrected: f64,
+    /// The chance that it is false, going by its size and its allele alone.
+    pub suspicion: f64,
+    pub echo: Echo,
+    /// The density of an artefact like it, for each unit of the sample's rate.
+    pub artefact: f64,
+    /// Its share of the locus's false alleles.
+    share: f64,
+}
+
+/// One locus that was read.
+#[derive(Debug, Clone)]
+pub struct Site {
+    pub locus: LocusId,
+    /// Its part of [`Peaks::peaks`]. The first `laid` have rows; the rest are false.
+    pub peaks: Range<usize>,
+    pub laid: usize,
+    /// Turns an allele's share into its part of the locus's false alleles.
+    pub opening: f64,
+    /// The sum by which the corrected proportions were divided.
+    total: f64,
+    depth: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Block {
+    pub rows: Range<usize>,
+    /// 1 in the lanes that hold a locus of their own. The others repeat the last.
+    pub used: Lanes,
+    /// 1 where the proportions say something: two alleles or more, with sizes.
+    pub mixed: Lanes,
+    /// The locus's concentration relative to the sample's, and the variance that no c removes.
+    pub precision: Lanes,
+    pub least_variance: Lanes,
+    /// The signal under which an allele without bias is lost.
+    pub floor: Lanes,
+    /// Rows treat the alleles as independent, but they sum to 1. This, over root c, mends that.
+    pub closure: Lanes,
+    pub outlier: Lanes,
+    /// The density of a reading whose proportions tell nothing.
+    pub flat: Lanes,
+    /// The chance that two strains on unseen alleles are on the same one.
+    pub together: Lanes,
+    /// The sum over unseen alleles of frequency times gain.
+    pub unseen_gain: Lanes,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Row {
+    pub slots: [u32; WIDTH],
+    /// 1 in the lanes that have an allele here.
+    pub present: Lanes,
+    pub frequency: Lanes,
+    pub signal: Lanes,
+    /// The density, over root c, of this reading when it is just what was expected.
+    pub height: Lanes,
+    /// The density of this reading as a false allele is the sample's rate times `artefact`, plus
+    /// `stutter`. Where there is no allele, that comes to 1.
+    pub artefact: Lanes,
+    pub stutter: Lanes,
+    /// Its share of the locus's false alleles.
+    pub share: Lanes,
+}
+
+#[derive(Debug, Clone)]
+pub struct Peaks {
+    pub peaks: Vec<Peak>,
+    /// Site i is in lane i % WIDTH of block i / WIDTH.
+    pub sites: Vec<Site>,
+    pub blocks: Vec<Block>,
+    pub rows: Vec<Row>,
+    pub floor: Floor,
+    /// The number of typical loci that the sample's loci count for, as to false alleles.
+    pub false_exposure: f64,
+}
+
+impl Peaks {
+    /// `own_artefacts` is what the sample last added to each of its alleles' records.
+    pub fn new(sample: &Sample, setting: &Setting, floor: Floor, own_artefacts: &[f32]) -> Self {
+        let mut peaks = Vec::with_capacity(own_artefacts.len());
+        let read = |reading| Site::new(&reading, setting, own_artefacts, &mut peaks);
+        let mut sites: Vec<Site> = sample.readings().map(read).collect();
+        sites.sort_by_key(|site| std::cmp::Reverse(site.laid));
+        let false_exposure = sites.iter().map(|s| setting.assay.artefacts.at_locus(s.locus)).sum();
+        let mut rows = Vec::new();
+        let lay = |sites: &[Site]| Block::new(sites, &peaks, setting, floor, &mut rows);
+        let blocks = sites.chunks(WIDTH).map(lay).collect();
+        Self { peaks, sites, blocks, rows, floor, false_exposure }
+    }
+
+    /// Each site with its block and its lane.
+    pub fn lanes(&self) -> impl Iterator<Item = (&Site, usize, usize)> {
+        self.sites.iter().enumerate().map(|(at, site)| (site, at / WIDTH, at % WIDTH))
+    }
+
+    /// The peaks of a site that have rows, the tallest first.
+    pub fn laid(&self, site: &Site) -> &[Peak] {
+        &self.peaks[site.peaks.clone()][..site.laid]
+    }
+}
+
+impl Site {
+    fn new(reading: &Reading, setting: &Setting, own: &[f32], all: &mut Vec<Peak>) -> Self {
+        let (Setting { panel, assay, frequencies, .. }, locus) = (setting, reading.locus);
+        let slot = |allele: AlleleId| panel.slot(locus, allele);
+        let share = |slot: usize| artefacts::share(frequencies[slot], panel.n_alleles(locus));
+        let seen: f64 = reading.alleles.iter().map(|&allele| share(slot(allele))).sum();
+        let opening = 1.0 / (1.0 - seen).max(0.3);
+        let start = all.len();
+        for (at, (&allele, &proportion)) in
+            reading.alleles.iter().zip(reading.proportions).enumerate()
+        {
+            let (slot, place) = (slot(allele), start + at);
+            let own = own.get(place).map_or(0.0, |&chance| f64::from(chance));
+            let share = (opening * share(slot)).min(1.0);
+            let size =
+                if assay.is_sized() { assay.artefacts.size_density(proportion) } else { 1.0 };
+            let rate = assay.artefacts.at_locus(locus) * assay.artefacts.proneness(slot, own);
+            let (artefact, echo) = (rate * share * size, assay.stutter.echo(panel, reading, at));
+            // A sample has two strains or so, of any size.
+            let false_density = assay.samples.false_rate.mean * artefact + echo.intensity;
+            let suspicion = false_density / (false_density + 3.0 * frequencies[slot]);
+            let corrected = (proportion - echo.expected).max(0.3 * proportion) / setting.bias[slot];
+            all.push(Peak { slot, place, proportion, corrected, suspicion, echo, artefact, share });
+        }
+        let peaks = &mut all[start..];
+        let credit = |peak: &Peak| peak.corrected * (1.0 - peak.suspicion);
+        peaks.sort_by(|a, b| credit(b).total_cmp(&credit(a)));
+        // The tallest peak counts in full, for something was there.
+        let total = peaks[0].corrected + peaks[1..].iter().map(credit).sum::<f64>();
+        peaks.iter_mut().for_each(|peak| peak.corrected /= total);
+        let depth = if assay.measure == Measure::Reads { reading.total } else { f64::INFINITY };
+        let laid = peaks.len().min(setting.most_alleles);
+        Self { locus, peaks: start..all.len(), laid, opening, total, depth }
+    }
+}
+
+impl Block {
+    fn new(
+        sites: &[Site],
+        peaks: &[Peak],
+        setting: &Setting,
+        floor: Floor,
+        rows: &mut Vec<Row>,
+    ) -> Self {
+        let (assay, start) = (setting.assay, rows.len());
+        let blank = Row { slots: [NO_SLOT; WIDTH], stutter: Lanes::ONE, ..Row::default() };
+        rows.resize(start + 1 + sites[0].laid, blank);
+        let mut block = Self { rows: start..rows.len(), ..Self::default() };
+        for lane in 0..WIDTH {
+            let site = &sites[lane.min(sites.len() - 1)];
+            let (mut unseen, mut variance) = (1.0, 0.0);
+            let (mut gain, mut square) = setting.sums[site.locus.index()];
+            for (row, peak) in
+                rows[start + 1..].iter_mut().zip(&peaks[site.peaks.clone()][..site.laid])
+            {
+                let frequency = setting.frequencies[peak.slot];
+                let signal = assay.scale.signal(peak.corrected);
+                let slope = assay.scale.slope(peak.corrected, signal);
+                row.slots[lane] = peak.slot as u32;
+                row.present[lane] = 1.0;
+                row.frequency[lane] = frequency;
+                row.signal[lane] = signal;
+                row.height[lane] = slope / (TAU.sqrt() * setting.bias[peak.slot] * site.total);
+                row.artefact[lane] = peak.artefact;
+                row.stutter[lane] = peak.echo.intensity;
+                row.share[lane] = peak.share;
+                unseen -= frequency;
+                gain -= frequency * setting.gains[peak.slot];
+                square -= frequency * frequency;
+                variance += 1.0 / (slope * slope);
+            }
+            let unseen = if site.laid < setting.panel.n_alleles(site.locus) { unseen } else { 0.0 };
+            let floor = floor.proportion.max(assay.fewest_reads / site.depth).min(0.5);
+            rows[start].frequency[lane] = unseen;
+            block.used[lane] = f64::from(lane < sites.len());
+            block.mixed[lane] = f64::from(assay.is_sized() && site.laid > 1);
+            block.precision[lane] = assay.precision[site.locus.index()];
+            block.least_variance[lane] = 1.0 / site.depth;
+            block.floor[lane] = assay.scale.signal(floor / site.total);
+            block.closure[lane] = (TAU * variance).sqrt();
+            block.outlier[lane] = assay.outliers[site.locus.index()];
+            block.flat[lane] = (1..site.laid.min(5)).product::<usize>() as f64;
+            block.together[lane] = (square / (unseen * unseen + 1e-300)).clamp(0.01, 1.0);
+            block.unseen_gain[lane] = gain.max(0.0);
+        }
+        block
+    }
+}

@@ -1,0 +1,124 @@
+//! A guess at what a sample holds.
+
+use crate::joint::assay::Noise;
+
+/// Where a strain of the sample comes from. A `usize` is a place in the shortlist, but for a
+/// sibling's; a `u8` is a place in [`crate::joint::population::process::DIVERGENCES`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// Other samples hold it, or the user gave it.
+    Shared(usize),
+    New,
+    /// New, and related to a strain of other samples.
+    Relative(usize, u8),
+    /// New, and related to an earlier part of the same mixture.
+    Sibling(usize, u8),
+}
+
+impl Source {
+    pub fn is_new(self) -> bool {
+        !matches!(self, Self::Shared(_))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Part {
+    pub source: Source,
+    pub proportion: f64,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mixture {
+    pub parts: Vec<Part>,
+    pub noise: Noise,
+}
+
+impl Mixture {
+    pub fn moi(&self) -> usize {
+        self.parts.len()
+    }
+
+    pub fn holds(&self, source: Source) -> bool {
+        self.parts.iter().any(|part| part.source == source)
+    }
+
+    pub fn has_new(&self) -> bool {
+        self.parts.iter().any(|part| part.source.is_new())
+    }
+
+    /// With part `at` from another source. A sibling moves to the end, after its parent.
+    pub fn replace(&self, at: usize, source: Source) -> Self {
+        let mut next = self.clone();
+        match source {
+            Source::Sibling(parent, divergence) if parent > at => {
+                next.remove(at);
+                let source = Source::Sibling(parent - 1, divergence);
+                next.parts.push(Part { source, ..self.parts[at] });
+            }
+            _ => next.parts[at].source = source,
+        }
+        next
+    }
+
+    pub fn add(&self, source: Source, proportion: f64) -> Self {
+        let mut next = self.clone();
+        next.parts.iter_mut().for_each(|part| part.proportion *= 1.0 - proportion);
+        next.parts.push(Part { source, proportion });
+        next
+    }
+
+    /// With a `share` of part `at` given to another strain.
+    pub fn split(&self, at: usize, source: Source, share: f64) -> Self {
+        let mut next = self.clone();
+        next.parts[at].proportion *= 1.0 - share;
+        next.parts.push(Part { source, proportion: share * self.parts[at].proportion });
+        next
+    }
+
+    /// Without part `at`, whose proportion goes to `heir`, or else to all the others.
+    pub fn drop(&self, at: usize, heir: Option<usize>) -> Self {
+        let mut next = self.clone();
+        if let Some(heir) = heir {
+            next.parts[heir].proportion += self.parts[at].proportion;
+        }
+        next.remove(at);
+        next.normalise();
+        next
+    }
+
+    pub fn swap(&self, a: usize, b: usize) -> Self {
+        let mut next = self.clone();
+        next.parts[a].proportion = self.parts[b].proportion;
+        next.parts[b].proportion = self.parts[a].proportion;
+        next
+    }
+
+    pub fn normalise(&mut self) {
+        let total: f64 = self.parts.iter().map(|part| part.proportion).sum();
+        self.parts.iter_mut().for_each(|part| part.proportion /= total);
+    }
+
+    /// The parts in an order that two equal mixtures share, whoever a sibling's parent is.
+    pub fn canonical(&self) -> Vec<Part> {
+        let anonymous = |&part: &Part| match part.source {
+            Source::Sibling(_, divergence) => {
+                Part { source: Source::Sibling(0, divergence), ..part }
+            }
+            _ => part,
+        };
+        let mut parts: Vec<Part> = self.parts.iter().map(anonymous).collect();
+        parts.sort_by(|a, b| a.source.cmp(&b.source).then(a.proportion.total_cmp(&b.proportion)));
+        parts
+    }
+
+    fn remove(&mut self, at: usize) {
+        self.parts.remove(at);
+        for part in &mut self.parts {
+            part.source = match part.source {
+                Source::Sibling(parent, _) if parent == at => Source::New,
+                Source::Sibling(parent, level) if parent > at => Source::Sibling(parent - 1, level),
+                other => other,
+            };
+        }
+    }
+}

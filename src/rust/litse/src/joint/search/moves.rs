@@ -1,0 +1,171 @@
+//! The neighbours of a mixture that are worth fitting.
+
+use super::mixture::{Mixture, Source};
+use super::{Search, Start};
+use crate::joint::likelihood::lanes::Lanes;
+use crate::joint::likelihood::prior::{ln_product, Prior};
+use crate::joint::likelihood::Detail;
+use crate::joint::population::process::DIVERGENCES;
+
+/// An exchange is fitted if it loses less than this at the present proportions.
+const SLACK: f64 = 7.0;
+
+/// What the sample says of one strain's allele: its posterior over its prior, row by row.
+pub fn message(posterior: &[Lanes], prior: &Prior) -> Vec<Lanes> {
+    posterior.iter().zip(&prior.rows).map(|(&posterior, &prior)| posterior / prior).collect()
+}
+
+fn levels() -> impl Iterator<Item = (u8, f64)> {
+    (0..).zip(DIVERGENCES)
+}
+
+impl Search<'_> {
+    /// Mixtures with one strain from another source, the most promising first. A strain's message
+    /// gives the score of every such exchange at once, but for refitting the proportions.
+    pub(super) fn exchanges(&self, mixture: &Mixture, detail: &Detail) -> Vec<Start> {
+        let mut ranked = Vec::new();
+        for at in 0..mixture.moi() {
+            let mut sources = self.other_sources(mixture, detail, at);
+            sources.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let best = sources.first().map_or(0.0, |best| best.0.max(0.0));
+            let kept = sources.into_iter().take(3).filter(|&(gain, _)| gain > best - SLACK);
+            ranked.extend(
+                kept.map(|(gain, source)| (gain, Start::Near(mixture.replace(at, source)))),
+            );
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.into_iter().map(|(_, start)| start).collect()
+    }
+
+    /// Each source that part `at` could have instead, with the log score that this would gain.
+    fn other_sources(&self, mixture: &Mixture, detail: &Detail, at: usize) -> Vec<(f64, Source)> {
+        let (shortlist, peaks, own) = (&self.shortlist, self.peaks, mixture.parts[at].source);
+        let message = message(&detail.alleles[at], &shortlist.prior(own));
+        let chance = |source| shortlist.chance(source, mixture.moi());
+        let fresh: Vec<Lanes> = shortlist.fresh.means(&message, peaks).collect();
+        let related = |copied: &[Lanes], divergence: f64| {
+            let blend =
+                copied.iter().zip(&fresh).map(|(&a, &b)| a * (1.0 - divergence) + b * divergence);
+            ln_product(blend, peaks)
+        };
+        let mut sources = vec![(ln_product(fresh.iter().copied(), peaks), Source::New)];
+        let mut copied = Vec::with_capacity(fresh.len());
+        for (place, candidate) in shortlist.candidates.iter().enumerate() {
+            if own != Source::Shared(place) && mixture.holds(Source::Shared(place)) {
+                continue;
+            }
+            copied.clear();
+            copied.extend(candidate.prior.means(&message, peaks));
+            sources.push((related(&copied, 0.0), Source::Shared(place)));
+            // A strain that is not even a distant relative is no close one.
+            for (level, divergence) in levels() {
+                let gain = related(&copied, divergence);
+                if gain < sources[0].0 {
+                    break;
+                }
+                sources.push((gain, Source::Relative(place, level)));
+            }
+        }
+        let parents = (0..mixture.moi()).filter(|&parent| parent != at);
+        for parent in
+            parents.filter(|&p| own.is_new() && (p < at || mixture.parts[p].source != Source::New))
+        {
+            let parent_prior = Prior { rows: detail.alleles[parent].clone(), damping: Vec::new() };
+            let copied: Vec<Lanes> = parent_prior.means(&message, peaks).collect();
+            sources.extend(
+                levels().map(|(level, d)| (related(&copied, d), Source::Sibling(parent, level))),
+            );
+        }
+        sources.retain(|&(_, source)| source != own);
+        sources.iter_mut().for_each(|(gain, source)| *gain += (chance(*source) / chance(own)).ln());
+        sources
+    }
+
+    /// Mixtures with a strain more or a strain fewer, or with two strains' proportions swapped.
+    pub(super) fn resizes(&self, mixture: &Mixture, detail: &Detail) -> Vec<Start> {
+        let mut by_size: Vec<usize> = (0..mixture.moi()).collect();
+        by_size
+            .sort_by(|&a, &b| mixture.parts[a].proportion.total_cmp(&mixture.parts[b].proportion));
+        let mut starts = Vec::new();
+        if mixture.moi() > 1 {
+            starts.extend(self.dispensable(mixture, detail).map(Start::Far));
+        }
+        if mixture.moi() < self.max_moi {
+            starts.extend(self.additions(mixture, detail, &by_size).into_iter().map(Start::Far));
+        }
+        if self.setting.assay.is_sized() {
+            let unlike = |pair: &&[usize]| {
+                let (a, b) = (mixture.parts[pair[0]].source, mixture.parts[pair[1]].source);
+                a.is_new() != b.is_new()
+            };
+            starts.extend(
+                by_size.windows(2).filter(unlike).map(|p| Start::Far(mixture.swap(p[0], p[1]))),
+            );
+        }
+        starts
+    }
+
+    /// The mixture without each of its least needed strains: those that are alone on the fewest
+    /// alleles. The proportion goes to the strain that it most resembles.
+    fn dispensable<'m>(
+        &self,
+        mixture: &'m Mixture,
+        detail: &Detail,
+    ) -> impl Iterator<Item = Mixture> + 'm {
+        let overlap = |a: usize, b: usize| {
+            let shared =
+                detail.alleles[a].iter().zip(&detail.alleles[b]).map(|(&a, &b)| (a * b).sum());
+            shared.sum::<f64>()
+        };
+        let mut ranked: Vec<(f64, usize, Option<usize>)> = (0..mixture.moi())
+            .map(|at| {
+                let others = (0..mixture.moi()).filter(|&other| other != at);
+                let heir = others.max_by(|&a, &b| overlap(at, a).total_cmp(&overlap(at, b)));
+                let Some(nearest) = heir else { return (0.0, at, None) };
+                let unlike = 1.0 - overlap(at, nearest) / overlap(at, at);
+                (unlike * mixture.parts[at].proportion, at, heir)
+            })
+            .collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.into_iter().take(3).map(|(_, at, heir)| mixture.drop(at, heir))
+    }
+
+    fn additions(&self, mixture: &Mixture, detail: &Detail, by_size: &[usize]) -> Vec<Mixture> {
+        let open: Vec<Lanes> = (detail.unclaimed.iter().zip(&self.peaks.rows))
+            .map(|(&unclaimed, row)| unclaimed * row.present)
+            .collect();
+        let (count, size) = self.unexplained(&open);
+        let ranked = self.promising(mixture, &open).into_iter();
+        let shared = ranked.take(2).take_while(|&(gain, _)| gain > -2.0).map(|(_, place)| {
+            mixture.add(Source::Shared(place), self.ceiling(place).min(size.max(0.05)))
+        });
+        let mut additions: Vec<Mixture> = shared.collect();
+        additions.push(mixture.add(Source::New, size));
+        let largest = by_size[by_size.len() - 1];
+        if count > 1.5 {
+            let share = (size / mixture.parts[largest].proportion).min(0.5);
+            additions.push(mixture.split(largest, Source::Sibling(largest, 0), share));
+        }
+        if self.setting.assay.is_sized() {
+            // Two strains may hide in one that is new, but hardly in one that other samples hold.
+            let new = by_size.iter().rev().filter(|&&at| mixture.parts[at].source.is_new());
+            let mixed = |_: &&usize| mixture.moi() > 1;
+            additions
+                .extend(new.filter(mixed).take(3).map(|&at| mixture.split(at, Source::New, 0.35)));
+        }
+        additions
+    }
+
+    /// How many peaks are `open`, and their typical size. With none, the size is a faint strain's.
+    fn unexplained(&self, open: &[Lanes]) -> (f64, f64) {
+        let (mut count, mut sum) = (0.0, 0.0);
+        for (site, block, lane) in self.peaks.lanes() {
+            let rows = &open[self.peaks.blocks[block].rows.start + 1..];
+            for (peak, open) in self.peaks.laid(site).iter().zip(rows) {
+                count += open[lane];
+                sum += open[lane] * peak.corrected.sqrt();
+            }
+        }
+        (count, ((sum + 0.1 * 0.17) / (count + 0.1)).powi(2).min(0.5))
+    }
+}

@@ -1,0 +1,206 @@
+//! The loop: search every sample, then learn from all of them, until nothing moves.
+//!
+//! Samples are searched in batches against a frozen population, and their answers are entered in
+//! order. So the result does not depend on the number of threads.
+
+use monitor::{Monitor, Stopped};
+use rayon::prelude::*;
+
+use super::assay::{Assay, Tally};
+use super::likelihood::peaks::Setting;
+use super::likelihood::Workspace;
+use super::population::process::{Kinship, MoiPrior};
+use super::population::{Founder, Population};
+use super::search::mixture::Source;
+use super::search::Effort;
+use super::visit::{Context, Memory, Turn};
+use super::{posterior, Settings};
+use crate::data::Data;
+use crate::fit::{Abundance, Fit, Iteration};
+use crate::ids::SampleId;
+
+const FEWEST_SWEEPS: usize = 4;
+const MOST_SWEEPS: usize = 12;
+
+/// The loop has converged when at most this share of the samples moves in a sweep...
+const MOVING: f64 = 0.01;
+
+/// ...and the log-likelihood gains less than this for each reading.
+const GAINING: f64 = 0.01;
+
+pub struct Loop<'a> {
+    pub data: &'a Data,
+    pub settings: &'a Settings,
+    pub monitor: &'a Monitor,
+    pub population: Population<'a>,
+    pub assay: Assay,
+    pub memories: Vec<Memory>,
+    /// The samples that were read, the simplest first.
+    pub order: Vec<SampleId>,
+    /// The MOI of samples outside the data.
+    outside_moi: Vec<f64>,
+}
+
+impl<'a> Loop<'a> {
+    pub fn new(
+        data: &'a Data,
+        assay: Assay,
+        founders: Vec<Founder>,
+        outside_moi: Vec<f64>,
+        settings: &'a Settings,
+        monitor: &'a Monitor,
+    ) -> Self {
+        let mut seen = vec![0.0; data.panel.n_slots()];
+        for reading in data.samples.iter().flat_map(|sample| sample.readings()) {
+            for (&allele, share) in reading.alleles.iter().zip(reading.proportions) {
+                seen[data.panel.slot(reading.locus, allele)] += share;
+            }
+        }
+        let ids = (0..data.samples.len()).map(SampleId::new);
+        let mut order: Vec<SampleId> = ids.filter(|&id| !data.sample(id).is_empty()).collect();
+        order.sort_by_cached_key(|&id| {
+            let readings = data.sample(id).readings();
+            let spread = readings.clone().flat_map(|r| r.proportions).map(|share| share.sqrt());
+            (1e6 * (spread.sum::<f64>() + 2.0) / (readings.len() + 1) as f64) as u64
+        });
+        let moi = MoiPrior::new(outside_moi.clone());
+        Self {
+            data,
+            settings,
+            monitor,
+            population: Population::new(&data.panel, data.samples.len(), founders, seen, moi),
+            assay,
+            memories: vec![Memory::default(); data.samples.len()],
+            order,
+            outside_moi,
+        }
+    }
+
+    pub fn run(mut self) -> Result<Fit, Stopped> {
+        let readings: usize = self.data.samples.iter().map(|sample| sample.readings().len()).sum();
+        let mut trace: Vec<Iteration> = Vec::new();
+        let mut converged = false;
+        while !converged && trace.len() < MOST_SWEEPS {
+            let moved = self.sweep(trace.len())?;
+            let now = self.iteration();
+            let gain =
+                trace.last().map_or(f64::MAX, |last| now.log_likelihood - last.log_likelihood);
+            trace.push(now);
+            converged = trace.len() >= FEWEST_SWEEPS
+                && moved as f64 <= MOVING * self.order.len() as f64
+                && gain <= GAINING * readings as f64 + 1.0;
+        }
+        let samples = posterior::conclude(&self)?;
+        let process = self.population.process;
+        Ok(Fit {
+            samples,
+            trace,
+            converged,
+            abundance: Abundance::PitmanYor {
+                strength: process.strength,
+                discount: process.discount,
+            },
+            bias: self.assay.bias.ln().iter().map(|ln| ln.exp()).collect(),
+        })
+    }
+
+    pub fn setting(&self) -> Setting<'_> {
+        Setting::new(
+            &self.data.panel,
+            &self.assay,
+            self.population.frequencies.clone(),
+            self.settings.max_moi,
+        )
+    }
+
+    pub fn turn(&self, id: SampleId) -> Turn<'_> {
+        Turn { id, sample: self.data.sample(id), memory: &self.memories[id.index()] }
+    }
+
+    /// Gives every sample a turn, then learns. Returns the number of samples that moved.
+    fn sweep(&mut self, number: usize) -> Result<usize, Stopped> {
+        let Self { data, monitor, .. } = *self;
+        let max_moi = self.settings.max_moi;
+        monitor.begin(format!("Phasing, sweep {}", number + 1), self.order.len());
+        let setting =
+            Setting::new(&data.panel, &self.assay, self.population.frequencies.clone(), max_moi);
+        let mut tally = Tally::new(&data.panel);
+        for batch in batches(&self.order, number) {
+            let context =
+                Context { population: &self.population, setting: &setting, max_moi, monitor };
+            let take_turn = |work: &mut Workspace, &id: &SampleId| {
+                let turn = self.turn(id);
+                let effort = match (number, turn.memory.moved) {
+                    (0..=1, _) | (_, true) => Effort::Restart,
+                    (2, _) => Effort::Climb,
+                    _ => Effort::Check,
+                };
+                let report = turn
+                    .search(context, effort, work, |search, detail| turn.report(search, &detail))?;
+                monitor.advance(1).map(|()| report)
+            };
+            let reports: Vec<_> = batch
+                .par_iter()
+                .with_max_len(4)
+                .map_init(Workspace::default, take_turn)
+                .collect::<Result<_, _>>()?;
+            let mut answers = Vec::with_capacity(batch.len());
+            for (&id, (answer, findings, memory)) in batch.iter().zip(reports) {
+                tally.add(&findings);
+                self.memories[id.index()] = memory;
+                answers.push((id, answer));
+            }
+            self.population.commit(answers);
+        }
+        self.assay.learn(&tally, &data.panel, &self.population.frequencies);
+        self.learn_priors();
+        let moved = self.order.iter().copied().filter(|id| self.memories[id.index()].moved);
+        for id in self.population.renew(&moved.collect::<Vec<_>>()) {
+            self.memories[id.index()].moved = true;
+        }
+        Ok(self.memories.iter().filter(|memory| memory.moved).count())
+    }
+
+    fn learn_priors(&mut self) {
+        let (mut moi, mut kinship) = (self.outside_moi.clone(), Kinship::default());
+        for memory in &self.memories {
+            moi.iter_mut().zip(&memory.moi).for_each(|(count, chance)| *count += chance);
+            for part in &memory.parts {
+                match part.source {
+                    Source::Shared(_) => {}
+                    Source::New => kinship.unrelated += 1.0,
+                    Source::Relative(..) => kinship.relative += 1.0,
+                    Source::Sibling(..) => kinship.sibling += 1.0,
+                }
+            }
+        }
+        self.population.moi = MoiPrior::new(moi);
+        self.population.kinship = kinship.shares();
+    }
+
+    fn iteration(&self) -> Iteration {
+        Iteration {
+            log_likelihood: self.memories.iter().map(|memory| memory.ln_evidence).sum(),
+            moi: self.population.moi.shares(&[]),
+            concentration: self.assay.concentrations(),
+            ..Iteration::default()
+        }
+    }
+}
+
+/// Cuts the samples into batches. Those of the first sweep start small, since the population is
+/// empty; the cuts then shift from sweep to sweep, so that no two samples always move together.
+fn batches(mut order: &[SampleId], sweep: usize) -> Vec<&[SampleId]> {
+    let (total, mut batches) = (order.len(), Vec::new());
+    while !order.is_empty() {
+        let size = match (sweep, total - order.len()) {
+            (0, done) => (done / 8).clamp(2, 512),
+            (_, 0) => 1 + sweep * 7 % (total / 12).clamp(4, 512),
+            _ => (total / 12).clamp(4, 512),
+        };
+        let (batch, rest) = order.split_at(size.min(order.len()));
+        batches.push(batch);
+        order = rest;
+    }
+    batches
+}

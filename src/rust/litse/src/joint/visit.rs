@@ -1,0 +1,258 @@
+//! One sample's turn: search it against the others, and say what it has to tell them.
+
+use monitor::{Monitor, Stopped};
+
+use super::assay::floor::{self, ByLevel};
+use super::assay::shrink::Count;
+use super::assay::{AlleleFinding, Findings, LocusFinding, Noise};
+use super::likelihood::factors::lower_tail;
+use super::likelihood::lanes::Lanes;
+use super::likelihood::peaks::{Peaks, Setting, Site};
+use super::likelihood::{share_of_variance, Detail, Workspace};
+use super::population::profile::Evidence;
+use super::population::{Answer, Population};
+use super::search::mixture::{Mixture, Part, Source};
+use super::search::moves::message;
+use super::search::score::Scored;
+use super::search::shortlist::Shortlist;
+use super::search::{Effort, Search};
+use crate::data::Sample;
+use crate::ids::SampleId;
+
+/// What a sample keeps from one turn to the next, beside its holdings.
+#[derive(Debug, Clone, Default)]
+pub struct Memory {
+    /// Its best set, in the order of its holdings. Places in the shortlist have lapsed.
+    pub parts: Vec<Part>,
+    pub noise: Noise,
+    pub floor: Option<ByLevel>,
+    pub moi: Vec<f64>,
+    artefacts: Vec<f32>,
+    /// The log of the sample's evidence, given the other samples.
+    pub ln_evidence: f64,
+    /// Whether the turn found a clearly better set than the last one.
+    pub moved: bool,
+}
+
+/// What stays fixed while a batch of samples is searched.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub population: &'a Population<'a>,
+    pub setting: &'a Setting<'a>,
+    pub max_moi: usize,
+    pub monitor: &'a Monitor,
+}
+
+pub struct Turn<'a> {
+    pub id: SampleId,
+    pub sample: &'a Sample,
+    pub memory: &'a Memory,
+}
+
+impl Turn<'_> {
+    pub fn peaks(&self, setting: &Setting) -> Peaks {
+        let likelihood =
+            self.memory.floor.unwrap_or_else(|| floor::likelihood(self.smallest(), |_| 0.0));
+        let floor = setting.assay.is_sized().then(|| setting.assay.floors.estimate(&likelihood));
+        Peaks::new(self.sample, setting, floor.unwrap_or_default(), &self.memory.artefacts)
+    }
+
+    /// Searches the sample, and hands `conclude` the finished search and its best set's detail.
+    pub fn search<T>(
+        &self,
+        context: Context,
+        effort: Effort,
+        work: &mut Workspace,
+        conclude: impl FnOnce(&mut Search, Detail) -> T,
+    ) -> Result<T, Stopped> {
+        let Context { population, setting, max_moi, monitor } = context;
+        let peaks = &self.peaks(setting);
+        let shortlist = Shortlist::new(population, self.id, &self.memory.moi, peaks, setting);
+        let last = self.last_answer(population, &shortlist);
+        let mut search =
+            Search { peaks, setting, shortlist, max_moi, monitor, work, visited: Vec::new() };
+        let detail = search.run(last, effort)?;
+        Ok(conclude(&mut search, detail))
+    }
+
+    /// What a finished search tells the population and the assay, and what to remember of it.
+    pub fn report(&self, search: &Search, detail: &Detail) -> (Answer, Findings, Memory) {
+        let sets = search.posterior();
+        let (chance, best) = sets[0];
+        let findings = self.findings(search, best, detail);
+        let mut moi = vec![0.0; search.max_moi];
+        sets.iter().for_each(|(chance, set)| moi[set.mixture.moi() - 1] += chance);
+        let mut artefacts = vec![0.0; findings.alleles.len()];
+        let peaks =
+            search.peaks.sites.iter().flat_map(|site| &search.peaks.peaks[site.peaks.clone()]);
+        peaks
+            .zip(&findings.alleles)
+            .for_each(|(peak, found)| artefacts[peak.place] = found.artefact_chance as f32);
+        let shared = |set: &Scored| {
+            let parts = set.mixture.canonical().into_iter();
+            parts
+                .map(|part| if part.source.is_new() { Source::New } else { part.source })
+                .collect::<Vec<_>>()
+        };
+        let first = &search.visited[0].0;
+        let moved = self.memory.parts.is_empty()
+            || (best.score > first.score + 1.0 && shared(best) != shared(first));
+        let memory = Memory {
+            parts: best.mixture.parts.clone(),
+            noise: best.mixture.noise,
+            floor: Some(findings.floor),
+            moi,
+            artefacts,
+            ln_evidence: best.score - chance.ln(),
+            moved,
+        };
+        (answer(search, &best.mixture, detail), findings, memory)
+    }
+
+    fn smallest(&self) -> f64 {
+        self.sample.readings().flat_map(|reading| reading.proportions).fold(1.0, |a, &b| b.min(a))
+    }
+
+    fn last_answer(&self, population: &Population, shortlist: &Shortlist) -> Option<Mixture> {
+        let holdings = population.holdings[self.id.index()].iter();
+        let parts = self.memory.parts.iter().zip(holdings).map(|(part, held)| {
+            let new =
+                if matches!(part.source, Source::Sibling(..)) { part.source } else { Source::New };
+            Part { source: shortlist.place(held.strain).map_or(new, Source::Shared), ..*part }
+        });
+        (!self.memory.parts.is_empty())
+            .then(|| Mixture { parts: parts.collect(), noise: self.memory.noise })
+    }
+
+    fn findings(&self, search: &Search, best: &Scored, detail: &Detail) -> Findings {
+        let (peaks, noise, scale) = (search.peaks, best.mixture.noise, search.setting.assay.scale);
+        let losses = || best.mixture.parts.iter().zip(best.lost).filter(|(_, lost)| *lost > 0.05);
+        let ln_losses = |level: f64| {
+            let ln_loss = |(part, lost): (&Part, f64)| {
+                let clearance = (scale.signal(part.proportion) - scale.signal(level))
+                    * noise.concentration.sqrt();
+                let censored =
+                    if level > 0.0 { lower_tail(Lanes::splat(clearance))[0] } else { 0.0 };
+                lost * (censored + noise.dropout).ln()
+            };
+            losses().map(ln_loss).sum()
+        };
+        let mut findings = Findings {
+            noise,
+            counts: best.counts,
+            floor: floor::likelihood(self.smallest(), ln_losses),
+            loci: Vec::with_capacity(peaks.sites.len()),
+            alleles: Vec::with_capacity(peaks.peaks.len()),
+            ..Findings::default()
+        };
+        for (site, block, lane) in peaks.lanes() {
+            add_site(&mut findings, search, detail, (site, block, lane));
+        }
+        findings.counts.false_rate.events +=
+            peaks.sites.iter().map(|s| s.peaks.len() - s.laid).sum::<usize>() as f64;
+        findings
+    }
+}
+
+/// For each strain of a mixture: which one it is, and the log of its message to it.
+fn answer(search: &Search, mixture: &Mixture, detail: &Detail) -> Answer {
+    let peaks = search.peaks;
+    let tell = |(part, posterior): (&Part, &Vec<Lanes>)| {
+        let message = message(posterior, &search.shortlist.prior(part.source));
+        let mut terms = vec![(0, 0.0); peaks.peaks.len()];
+        for (site, block, lane) in peaks.lanes() {
+            let rows = &message[peaks.blocks[block].rows.clone()];
+            let unseen = rows[0][lane].max(1e-100);
+            for (at, peak) in peaks.peaks[site.peaks.clone()].iter().enumerate() {
+                let ratio = if at < site.laid {
+                    (rows[at + 1][lane] / unseen).clamp(1e-12, 1e12)
+                } else {
+                    1.0
+                };
+                terms[peak.place] = (peak.slot as u32, (ratio as f32).ln());
+            }
+        }
+        let strain = match part.source {
+            Source::Shared(place) => Some(search.shortlist.candidates[place].id),
+            _ => None,
+        };
+        (strain, Evidence::sum(terms.into_iter().filter(|term| term.1 != 0.0)))
+    };
+    mixture.parts.iter().zip(&detail.alleles).map(tell).collect()
+}
+
+/// Adds what one locus says of the assay.
+fn add_site(
+    findings: &mut Findings,
+    search: &Search,
+    detail: &Detail,
+    (site, at, lane): (&Site, usize, usize),
+) {
+    let (peaks, scale, noise) = (search.peaks, search.setting.assay.scale, findings.noise);
+    let (block, first) = (&peaks.blocks[at], findings.alleles.len());
+    let rows = block.rows.start + 1..block.rows.start + 1 + site.laid;
+    for (at, peak) in peaks.peaks[site.peaks.clone()].iter().enumerate() {
+        let chance = if at < site.laid { detail.unclaimed[rows.start + at][lane] } else { 1.0 };
+        let artefact = peak.artefact * noise.false_rate;
+        let artefact_chance = chance * artefact / (artefact + peak.echo.intensity);
+        findings.alleles.push(AlleleFinding {
+            slot: peak.slot,
+            proportion: peak.proportion,
+            artefact_chance,
+            stutter_chance: chance - artefact_chance,
+            echo: peak.echo,
+            ..AlleleFinding::default()
+        });
+    }
+    let mut found = LocusFinding {
+        locus: site.locus,
+        opening: noise.false_rate * site.opening,
+        alleles: site.peaks.len(),
+        ..LocusFinding::default()
+    };
+    if block.mixed[lane] > 0.0 {
+        let (c, outlier) = (detail.concentration[at][lane], detail.outlier[at][lane]);
+        // For each row: its chance of a residual and their moments, its signal's change with the
+        // log of its size, and its variance as a proportion.
+        let terms = || {
+            rows.clone().zip(peaks.laid(site)).map(|(row, peak)| {
+                let lever = scale.power() * peaks.rows[row].signal[lane];
+                (
+                    detail.residuals[row].map(|moment| moment[lane]),
+                    lever,
+                    (peak.corrected / lever).powi(2),
+                    peak,
+                )
+            })
+        };
+        let (mut claimed, mut squares, mut pull, mut variance) = (0.0, 0.0, 0.0, 1e-300);
+        for (moments, lever, own_variance, _) in terms() {
+            (claimed, squares) = (claimed + moments[0], squares + c * moments[2]);
+            (pull, variance) =
+                (pull + c * lever * moments[1], variance + moments[0] * own_variance);
+        }
+        let sound = terms().map(|term| term.0[0]).fold(0.0, f64::max);
+        for (allele, (moments, lever, own_variance, peak)) in
+            findings.alleles[first..].iter_mut().zip(terms())
+        {
+            allele.pull.slope = c * lever * moments[1] - peak.corrected * pull;
+            allele.pull.stiffness = c * lever * lever * moments[0];
+            allele.pull.information = allele.pull.stiffness * (1.0 - peak.corrected).max(0.0);
+            if moments[0] > 0.05 {
+                let expected = peak.corrected
+                    * (1.0 - scale.power() * moments[1] / (moments[0] * lever))
+                        .max(0.05)
+                        .powf(1.0 / scale.power());
+                let freedom = moments[0] * (1.0 - own_variance * sound / variance).max(0.0);
+                findings.trend.add(expected.ln(), freedom, c * moments[2]);
+            }
+        }
+        let share = share_of_variance(block, detail.concentration[at], noise.concentration)[lane];
+        found.scatter = Count {
+            events: 0.5 * share * (claimed - sound),
+            exposure: 0.5 * share * squares / block.precision[lane],
+        };
+        found.outlier = Count { events: outlier, exposure: 1.0 };
+    }
+    findings.loci.push(found);
+}
