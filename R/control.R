@@ -5,8 +5,8 @@
 #'
 #' @param threads The number of threads, which never changes the result. `NULL` takes the option
 #'   `litse.threads` if it is set, and otherwise every core (two under `R CMD check`).
-#' @param seed The seed of `method = "imh"`, which breaks ties at random. `NULL` draws one from R's
-#'   own stream. The other methods use no random numbers.
+#' @param seed A whole number, which is kept with the fit. No method draws random numbers, so the
+#'   same data give the same fit whatever it is.
 #' @param progress Whether to show a progress bar. `NULL` shows one at the console, and none in a
 #'   script or while knitting.
 #' @param max_moi The most strains that a sample may hold, at most 12.
@@ -26,7 +26,7 @@
 #' @export
 #' @examples
 #' litse_control(max_moi = 4, threads = 2)
-litse_control <- function(threads = NULL, seed = 1, progress = NULL, max_moi = 8,
+litse_control <- function(threads = NULL, seed = NULL, progress = NULL, max_moi = 8,
                           max_solutions = 10, smnc = 20, hmnc = max(50, smnc), mfl = 5, am = 2,
                           mer = 0.2, mi = 30, qvd = 0.005, min_proportion = 0.001) {
   if (!is.null(threads)) {
@@ -84,5 +84,5 @@ choose_progress <- function(progress = NULL) {
 
 # The settings that the engine reads: those that can change a result.
 engine_settings <- function(control) {
-  lapply(control[setdiff(names(control), c("threads", "progress"))], as.double)
+  lapply(control[setdiff(names(control), c("threads", "seed", "progress"))], as.double)
 }

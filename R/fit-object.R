@@ -12,9 +12,9 @@ fit_format <- 1L
 # * `haplotypes`: their names; `ranking`: their order in tables
 # * `frequencies`: those reported, each with the shapes of a beta distribution
 # * `trace`: by iteration; `converged`
-new_fit <- function(input, result, method, control, reserved = character()) {
+new_fit <- function(input, result, haplotypes, method, control) {
   dim(result$population$slots) <- c(length(input$panel$loci), length(result$ranking))
-  result$haplotypes <- name_haplotypes(result, input$known$names, reserved)
+  result$haplotypes <- haplotypes
   result$recognised <- NULL
   # These belong to the machine, and not to the result.
   control[c("threads", "progress")] <- list(NULL)
@@ -24,7 +24,7 @@ new_fit <- function(input, result, method, control, reserved = character()) {
 }
 
 # Known strains keep their names. The others are H1, H2 and so on, but for names that are taken.
-name_haplotypes <- function(result, known, reserved) {
+name_haplotypes <- function(result, known, reserved = character()) {
   names <- character(length(result$ranking))
   found <- !is.na(result$recognised)
   names[result$recognised[found]] <- known[found]
@@ -44,7 +44,7 @@ check_fit <- function(fit, name = rlang::caller_arg(fit), call = rlang::caller_e
   if (!isTRUE(fit$format <= fit_format)) {
     abort_litse(
       c(
-        "This fit was made by a newer litse ({fit$version}), in a format that this one cannot read.",
+        "This fit is from a newer litse ({fit$version}), in a format that this one cannot read.",
         i = "Update litse, or fit the data again."
       ),
       "format",

@@ -47,23 +47,20 @@
 #' fit <- litse_fit(example$loci, example$obs, control = litse_control(threads = 2))
 #' fit
 #' litse_calls(fit, wide = TRUE)
-litse_fit <- function(loci = NULL, obs, method = c("classic", "imh"), strains = NULL,
+litse_fit <- function(loci = NULL, obs, method = c("joint", "classic", "imh"), strains = NULL,
                       control = litse_control()) {
   if (missing(obs)) {
     obs <- loci
     loci <- NULL
   }
-  method <- check_choice(method, c("classic", "imh"))
+  method <- check_choice(method, c("joint", "classic", "imh"))
   control <- as_control(control)
   input <- code_input(loci, obs, strains)
   check_method(method, input$measure)
-  if (is.null(control$seed)) {
-    control$seed <- if (method == "imh") draw_seed() else 1
-  }
   threads <- choose_threads(control$threads)
   job <- .Call(wrap__fit_start, input, method, engine_settings(control), threads)
   result <- engine_wait(job, choose_progress(control$progress))
-  fit <- new_fit(input, result, method, control)
+  fit <- new_fit(input, result, name_haplotypes(result, input$known$names), method, control)
   warn_status(fit)
   fit
 }

@@ -137,5 +137,8 @@ check_ungrouped <- function(lacking, n_samples, call) {
   if (length(lacking) == n_samples) {
     abort_litse(c(problem, i = "Label the samples as the fit does."), "labels", call = call)
   }
-  cli::cli_warn(c(problem, i = "Their group is {.code NA}."), class = "litse_warning_by", call = call)
+  cli::cli_warn(
+    c(problem, i = "Their group is {.code NA}."),
+    class = "litse_warning_by", call = call
+  )
 }

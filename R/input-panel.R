@@ -1,9 +1,9 @@
 # The user's `loci` as a data frame of `locus` and `allele`, row for row.
 as_loci <- function(loci, call = rlang::caller_env()) {
   check_table(loci, "loci", call)
-  roles <- key_roles[name_key(names(loci))]
-  numbered <- ncol(loci) == 4 && !all(c("locus", "allele") %in% roles)
-  if (!numbered) {
+  is_count <- function(at) all(grepl("^ *[0-9]+ *$", .subset2(loci, at), useBytes = TRUE))
+  is_named <- !anyNA(find_roles(loci, c("locus", "allele")))
+  if (is_named || ncol(loci) != 4 || !is_count(1) || !is_count(3)) {
     return(role_columns(loci, c("locus", "allele"), "loci", call))
   }
   # The dissertation's columns (5.1.1): locus number, locus, allele number, allele.

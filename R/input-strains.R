@@ -13,7 +13,7 @@ as_strains <- function(strains, call) {
   if (nrow(twice) > 0) {
     abort_litse(
       c(
-        "Strain {.val {twice$strain[1]}} has more than one allele at locus {.val {twice$locus[1]}}.",
+        "Strain {.val {twice$strain[1]}} has several alleles at locus {.val {twice$locus[1]}}.",
         i = "A strain has one. Keep the right one, or leave the locus out as a gap."
       ),
       "strains",

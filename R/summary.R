@@ -68,7 +68,8 @@ headline <- function(fit) {
   c(
     sprintf(
       "<litse_fit> %s at %s (%s), %s method",
-      counted(whole$samples, "sample"), counted(whole$loci, "locus", "loci"), fit$measure, fit$method
+      counted(whole$samples, "sample"), counted(whole$loci, "locus", "loci"),
+      fit$measure, fit$method
     ),
     sprintf(
       "Samples:   %s; %s phased with a probability of 0.9 or more",

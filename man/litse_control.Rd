@@ -6,7 +6,7 @@
 \usage{
 litse_control(
   threads = NULL,
-  seed = 1,
+  seed = NULL,
   progress = NULL,
   max_moi = 8,
   max_solutions = 10,
@@ -24,8 +24,8 @@ litse_control(
 \item{threads}{The number of threads, which never changes the result. \code{NULL} takes the option
 \code{litse.threads} if it is set, and otherwise every core (two under \verb{R CMD check}).}
 
-\item{seed}{The seed of \code{method = "imh"}, which breaks ties at random. \code{NULL} draws one from R's
-own stream. The other methods use no random numbers.}
+\item{seed}{A whole number, which is kept with the fit. No method draws random numbers, so the
+same data give the same fit whatever it is.}
 
 \item{progress}{Whether to show a progress bar. \code{NULL} shows one at the console, and none in a
 script or while knitting.}

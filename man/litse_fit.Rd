@@ -7,7 +7,7 @@
 litse_fit(
   loci = NULL,
   obs,
-  method = c("classic", "imh"),
+  method = c("joint", "classic", "imh"),
   strains = NULL,
   control = litse_control()
 )

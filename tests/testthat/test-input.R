@@ -10,7 +10,8 @@ test_that("wide tables, percentages, factors and other tools' names give the sam
   obs <- toy_obs()
   loci <- toy_loci()
   expected <- litse_calls(fit_toy(obs))
-  numbered <- data.frame(match(loci$locus, loci$locus), loci$locus, seq_along(loci$locus), loci$allele)
+  numbered <- with(loci, data.frame(match(locus, locus), locus, seq_along(locus), allele))
+  names(numbered) <- paste0("V", 1:4)
   other <- stats::setNames(obs, c("specimen_name", "target_name", "seq", "reads"))
   other$reads <- other$reads * 500
   fits <- list(
@@ -25,7 +26,8 @@ test_that("wide tables, percentages, factors and other tools' names give the sam
 })
 
 test_that("labels come back untouched, in a natural order", {
-  labels <- c("007", "100%s {x}", "S2", "S10", "caf\u00e9", iconv("\u00e9t\u00e9", "UTF-8", "latin1"))
+  latin <- iconv("\u00e9t\u00e9", "UTF-8", "latin1")
+  labels <- c("007", "100%s {x}", "S2", "S10", "caf\u00e9", latin)
   obs <- data.frame(sample = rev(labels), locus = "sample", allele = c(1e5, 15.3), height = 3)
   fit <- fit_toy(obs)
   expect_identical(litse_samples(fit)$sample, labels)

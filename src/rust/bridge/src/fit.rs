@@ -7,13 +7,17 @@ mod output;
 use extendr_api::deserializer::from_robj;
 use extendr_api::prelude::*;
 use litse::fit::Fit;
-use litse::population::{expectation, Record};
-use litse::{classic, imh};
+use litse::ids::StrainId;
+use litse::joint::Reference;
+use litse::population::{expectation, marks, Record};
+use litse::{classic, imh, joint};
 use monitor::{Monitor, Stopped};
 
+use self::columns::{read_indexes, read_reals};
 use self::input::Input;
 use crate::guard::{guard, Fallible};
 use crate::job::Job;
+use crate::population::read_population;
 
 /// Starts a fit of `input` by `method`.
 #[extendr]
@@ -21,6 +25,12 @@ fn fit_start(input: Robj, method: &str, control: Robj, threads: i32) -> List {
     guard(|| {
         let input = Input::read(&input)?;
         match method {
+            "joint" => {
+                let settings = from_robj(&control)?;
+                start(input, threads, move |input, at| {
+                    joint::fit(&input.data, &input.known, &settings, at)
+                })
+            }
             "classic" => {
                 let settings = from_robj(&control)?;
                 start(input, threads, move |input, at| classic::fit(&input.data, &settings, at))
@@ -34,14 +44,35 @@ fn fit_start(input: Robj, method: &str, control: Robj, threads: i32) -> List {
     })
 }
 
+/// Starts phasing `input` against what R's `as_reference()` made. The result recognises the
+/// reference's strains, and after them the input's known ones.
+#[extendr]
+fn predict_start(input: Robj, reference: Robj, control: Robj, threads: i32) -> List {
+    guard(|| {
+        let (input, settings) = (Input::read(&input)?, from_robj(&control)?);
+        let strains: Vec<_> = read_indexes(&reference, "strains")?.map(StrainId::new).collect();
+        let reference = Reference {
+            strains: read_population(&reference, &input.data.panel)?.reference_strains(&strains),
+            bias: read_reals(&reference, "bias")?,
+            concentration: read_reals(&reference, "concentration")?,
+            moi: read_reals(&reference, "moi")?,
+        };
+        start(input, threads, move |input, monitor| {
+            let fit = joint::predict(&input.data, &reference, &settings, monitor)?;
+            input.known.splice(..0, marks(&reference.strains, &fit));
+            Ok(fit)
+        })
+    })
+}
+
 /// Runs `method` as a job whose result is the stored form of its fit.
 fn start(
-    input: Input,
+    mut input: Input,
     threads: i32,
-    method: impl FnOnce(&Input, &Monitor) -> std::result::Result<Fit, Stopped> + Send + 'static,
+    method: impl FnOnce(&mut Input, &Monitor) -> std::result::Result<Fit, Stopped> + Send + 'static,
 ) -> Fallible<ExternalPtr<Job>> {
     let work = move |monitor: &Monitor| {
-        let fit = method(&input, monitor)?;
+        let fit = method(&mut input, monitor)?;
         monitor.begin("Making the tables", 1);
         let Input { data, rows, known } = input;
         let expected: Vec<_> = {
@@ -61,4 +92,5 @@ fn start(
 extendr_module! {
     mod fit;
     fn fit_start;
+    fn predict_start;
 }

@@ -10,12 +10,14 @@ mod links;
 mod marginal;
 mod names;
 mod record;
+mod reference;
 
 pub use census::{Census, Estimate, StrainCount};
 pub use expected::{expectation, Expectation};
 pub use links::{Carriers, Link};
 pub use marginal::{ShortHaplotypes, TooManyRows};
 pub use record::{Record, SampleRecord, SolutionRecord};
+pub use reference::marks;
 
 use crate::fit::AlleleChance;
 use crate::ids::{SampleId, StrainId};

@@ -6,25 +6,26 @@ use crate::data::KnownStrain;
 use crate::ids::StrainId;
 use crate::solution::Haplotype;
 
-/// For each known strain, the haplotype that takes its name: the first of `ranking` that agrees
-/// with it outside its gaps. No haplotype takes two; the strain with fewer gaps chooses first.
+/// For each known strain, the haplotype that takes its name: its own spelling, or the first of
+/// `reported` that agrees with it outside its gaps. No haplotype takes two; the strain with
+/// fewer gaps chooses first.
 pub fn recognise(
     known: &[KnownStrain],
     haplotypes: &[Haplotype],
-    ranking: &[StrainId],
+    reported: &[StrainId],
 ) -> Vec<Option<StrainId>> {
     if known.is_empty() {
         return Vec::new();
     }
     let mut unnamed: HashMap<&Haplotype, StrainId> =
-        ranking.iter().map(|&id| (&haplotypes[id.index()], id)).collect();
+        haplotypes.iter().zip((0..).map(StrainId)).collect();
     let mut turns: Vec<usize> = (0..known.len()).collect();
     turns.sort_by_cached_key(|&at| known[at].iter().filter(|allele| allele.is_none()).count());
     let mut found = vec![None; known.len()];
     for at in turns {
         found[at] = match known[at].iter().copied().collect::<Option<Haplotype>>() {
             Some(whole) => unnamed.remove(&whole),
-            None => (ranking.iter().map(|id| &haplotypes[id.index()]))
+            None => (reported.iter().map(|id| &haplotypes[id.index()]))
                 .filter(|haplotype| agrees(&known[at], haplotype))
                 .find_map(|haplotype| unnamed.remove(haplotype)),
         };

@@ -69,7 +69,7 @@ impl Record {
             _ => census.called(),
         };
         let ranking = rank(population.haplotypes.len(), &frequencies, &samples);
-        let known = recognise(known, &population.haplotypes, &ranking);
+        let known = recognise(known, &population.haplotypes, &ranking[..frequencies.len()]);
         let allele_frequencies = population.allele_frequencies(&data.panel, &census);
         Self {
             samples,
