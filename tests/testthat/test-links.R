@@ -16,3 +16,14 @@ test_that("a huge number of links is refused", {
   fit <- fit_toy(data.frame(sample = 1:10001, locus = "L", allele = "a", reads = 1), method = "imh")
   expect_refusal(litse_links(fit), "limit", "50,005,000")
 })
+
+test_that("samples that were barely read are not linked by their guessed alleles", {
+  withr::local_seed(1)
+  obs <- litse_simulate(n_samples = 60, n_strains = 3000, moi = 1)$obs
+  faint <- transform(obs[rep(1, 5), ], sample = paste("faint", 1:5))
+  fit <- fit_toy(rbind(obs, faint), method = "joint")
+  links <- litse_links(fit)
+  expect_false(any(c(links$sample_1, links$sample_2) %in% faint$sample))
+  guessed <- litse_calls(fit, sample = "faint 1")$haplotype[1]
+  expect_lt(subset(litse_frequencies(fit), haplotype == guessed)$prevalence, 2 / 65)
+})

@@ -35,11 +35,13 @@ pub fn read_population(fit: &Robj, panel: &Panel) -> Fallible<Population> {
     let (strains, chances) =
         (read_integers(&table, "haplotype")?, read_reals(&table, "probability")?);
     let (called, n_doubts) = (read_integers(&table, "called")?, read_integers(&table, "doubts")?);
+    let identities = read_reals(&table, "identity")?;
     let mut samples = vec![Vec::new(); field(fit, "samples")?.len()];
     for (row, sample) in read_indexes(&table, "sample")?.enumerate() {
         samples[sample].push(Carried {
             strain: StrainId::new(from_r(strains[row])),
             probability: chances[row],
+            identity: identities[row],
             called: called[row] != 0,
             doubts: doubts.by_ref().take(n_doubts[row] as usize).collect(),
         });

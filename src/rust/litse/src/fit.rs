@@ -33,6 +33,8 @@ pub struct Carriage {
     pub haplotype: Haplotype,
     /// The chance that the sample holds the strain.
     pub probability: f64,
+    /// Whether the strain is new in this sample, so that another's equal spelling may be chance.
+    pub novel: bool,
     /// Given that it does, the alleles of the loci in doubt, by locus; loci are independent.
     /// A locus that is not listed has the allele of `haplotype`.
     pub doubts: Vec<AlleleChance>,

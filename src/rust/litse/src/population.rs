@@ -3,7 +3,9 @@
 //! [`Record::new`] numbers a fit's haplotypes and keeps what the tables need. Its [`Population`]
 //! then answers questions of frequency and of shared strains.
 
+mod base;
 mod census;
+mod estimate;
 mod expected;
 mod exposure;
 mod links;
@@ -12,7 +14,8 @@ mod names;
 mod record;
 mod reference;
 
-pub use census::{Census, Estimate, StrainCount};
+pub use census::{Census, StrainCount};
+pub use estimate::Estimate;
 pub use expected::{expectation, Expectation};
 pub use links::{Carriers, Link};
 pub use marginal::{ShortHaplotypes, TooManyRows};
@@ -29,6 +32,9 @@ pub struct Carried {
     pub strain: StrainId,
     /// Above 0.
     pub probability: f64,
+    /// Given that the sample holds the strain, the chance that it is the one that other samples
+    /// hold under this number. Below 1 where guessed alleles make two new strains look alike.
+    pub identity: f64,
     /// Whether the strain is in the sample's best solution, or is likelier than not.
     pub called: bool,
     pub doubts: Vec<AlleleChance>,
@@ -66,7 +72,8 @@ impl Population {
 
 /// A sample's distinct strains, in rising order, each with the chance that the sample holds it.
 fn distinct(held: &[Carried]) -> Vec<(StrainId, f64)> {
-    let mut chances: Vec<_> = held.iter().map(|one| (one.strain, one.probability)).collect();
+    let mut chances: Vec<_> =
+        held.iter().map(|one| (one.strain, one.probability * one.identity)).collect();
     chances.sort_by_key(|&(strain, _)| strain);
     let merge = |same: &[(StrainId, f64)]| {
         (same[0].0, same.iter().map(|&(_, chance)| chance).sum::<f64>().min(1.0))
@@ -76,15 +83,17 @@ fn distinct(held: &[Carried]) -> Vec<(StrainId, f64)> {
 
 #[cfg(test)]
 impl Population {
-    /// A population with no haplotypes, from each sample's strains and their chances.
+    /// A population of long haplotypes with no allele in common, from each sample's strains and their chances.
     fn of(samples: &[Vec<(u32, f64)>], prior: Option<PitmanYor>) -> Self {
         let carried = |&(strain, probability): &(u32, f64)| Carried {
             strain: StrainId(strain),
             probability,
+            identity: 1.0,
             called: probability > 0.5,
             doubts: Vec::new(),
         };
         let samples = samples.iter().map(|held| held.iter().map(carried).collect()).collect();
-        Self { haplotypes: Vec::new(), samples, prior }
+        let haplotypes = (0..6).map(|allele| vec![crate::ids::AlleleId(allele); 200]).collect();
+        Self { haplotypes, samples, prior }
     }
 }

@@ -112,6 +112,7 @@ fn write_population(population: &Population, panel: &Panel) -> List {
             sample = indexes(all.clone().map(|one| one.0)),
             haplotype = indexes(all.clone().map(|one| one.2.strain.index())),
             probability = reals(all.clone().map(|one| one.2.probability)),
+            identity = reals(all.clone().map(|one| one.2.identity)),
             called = counts(all.clone().map(|one| one.2.called.into())),
             doubts = counts(all.map(|one| one.2.doubts.len()))
         ),

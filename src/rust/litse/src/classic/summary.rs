@@ -129,6 +129,7 @@ fn carriages(solutions: &[Weighted], haplotypes: &Haplotypes) -> Vec<Carriage> {
             .for_each(|&id| *totals.entry(id).or_default() += solution.probability);
     }
     let carriage = |(id, total): (StrainId, f64)| Carriage {
+        novel: false,
         haplotype: haplotypes[id.index()].clone(),
         probability: total.min(1.0),
         doubts: Vec::new(),

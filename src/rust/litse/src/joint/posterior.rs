@@ -190,7 +190,7 @@ fn describe_strains(
             }
         }
         calls.extend(chances.into_iter().map(|chance| chance.min(1.0) as f32));
-        carriages.push(carriage(haplotype.clone(), probability, &own.spelling.chances[at]));
+        carriages.push(carriage(strain, haplotype.clone(), probability, &own.spelling.chances[at]));
         strains.push(strain);
     }
     for (set, claimed) in sets.iter().zip(claimed) {
@@ -209,7 +209,7 @@ fn describe_strains(
                         (carriages[old].probability + set.probability / total).min(1.0)
                 }
                 None if strain.is_some() || set.probability > 0.05 => {
-                    carriages.push(carriage(haplotype, set.probability / total, chances));
+                    carriages.push(carriage(strain, haplotype, set.probability / total, chances));
                     strains.push(strain);
                 }
                 None => {}
@@ -230,7 +230,12 @@ fn agreement<'a>(
     chances.iter().zip(haplotype).map(chance)
 }
 
-fn carriage(haplotype: Haplotype, probability: f64, chances: &[spell::Chances]) -> Carriage {
+fn carriage(
+    strain: Option<StrainId>,
+    haplotype: Haplotype,
+    probability: f64,
+    chances: &[spell::Chances],
+) -> Carriage {
     let mut doubts = Vec::new();
     for (locus, chances) in chances.iter().enumerate() {
         if chances[0].1 < 0.995 || chances[0].0 != haplotype[locus] {
@@ -243,7 +248,7 @@ fn carriage(haplotype: Haplotype, probability: f64, chances: &[spell::Chances]) 
             }));
         }
     }
-    Carriage { haplotype, probability: probability.min(1.0), doubts }
+    Carriage { haplotype, probability: probability.min(1.0), novel: strain.is_none(), doubts }
 }
 
 /// Gives all the carriages of a shared strain the spelling of its surest holder.

@@ -2,32 +2,17 @@
 
 use std::collections::HashMap;
 
+use super::base::base_chances;
 use super::exposure::{Exposure, Orders};
-use super::{distinct, PitmanYor, Population};
+use super::{distinct, Estimate, PitmanYor, Population};
 use crate::ids::{SampleId, StrainId};
+use crate::solution::Haplotype;
 
 const MAX_ROUNDS: usize = 200;
 /// The rounds stop when no frequency moves by more than this share of its standard error.
 const TOLERANCE: f64 = 1e-3;
 /// The most strains of one sample whose orders are summed over.
 const MAX_SET: usize = 12;
-
-/// A frequency, with a beta distribution for its uncertainty.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Estimate {
-    pub frequency: f64,
-    pub shapes: [f64; 2],
-    /// The expected share of samples that hold it.
-    pub prevalence: f64,
-}
-
-impl Estimate {
-    /// The share of `draws` independent draws, under Jeffreys' prior.
-    pub(super) fn jeffreys(frequency: f64, draws: f64, prevalence: f64) -> Self {
-        let shapes = [frequency, 1.0 - frequency].map(|share| share.max(0.0) * draws + 0.5);
-        Self { frequency, shapes, prevalence }
-    }
-}
 
 /// What a group of samples says of one strain.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -38,12 +23,18 @@ pub struct StrainCount {
     pub called: bool,
     /// The expected number of times that it was drawn.
     pub count: f64,
+    /// The expected number of draws of other strains that are spelt alike by chance.
+    pub(super) namesakes: f64,
     /// The variance of `count`.
     doubt: f64,
     /// The expected number of samples that hold it.
     carriers: f64,
     /// The chance that any does.
     seen: f64,
+    /// Its Pitman-Yor weight, n - d.
+    own: f64,
+    /// The weight of the new strains that would be spelt like it.
+    borrowed: f64,
     pub(super) exposure: Exposure,
 }
 
@@ -62,7 +53,8 @@ impl Census {
         let sets: Vec<_> = population.fitted(group).map(|held| census.count(held)).collect();
         match population.prior {
             Some(prior) => {
-                census.settle(&sets, prior);
+                let unseen = census.weigh(&population.haplotypes, prior);
+                census.settle(&sets, unseen, prior.strength);
                 census.add_uncertainty(prior);
             }
             None => census.take_shares(),
@@ -76,7 +68,7 @@ impl Census {
 
     /// The expected number of strains over all samples.
     pub fn draws(&self) -> f64 {
-        self.strains.iter().map(|one| one.count).sum()
+        self.strains.iter().map(|one| one.count + one.namesakes).sum()
     }
 
     /// The strains that were called, the commonest first.
@@ -95,7 +87,8 @@ impl Census {
                 self.strains.push(StrainCount { strain: one.strain, ..Default::default() });
                 self.strains.len() - 1
             });
-            self.strains[place].count += one.probability;
+            self.strains[place].count += one.probability * one.identity;
+            self.strains[place].namesakes += one.probability * (1.0 - one.identity);
             self.strains[place].called |= one.called;
         }
         let mut chances = distinct(held);
@@ -120,11 +113,24 @@ impl Census {
         }
     }
 
-    /// Frequencies by EM: a strain's Pitman-Yor weight, n - d, over its exposure. The strains not
-    /// yet seen have the weight alpha + d K, and were to be had at every draw.
-    fn settle(&mut self, sets: &[Vec<usize>], PitmanYor { strength, discount }: PitmanYor) {
-        let weight = |one: &StrainCount| (one.count - discount * one.seen).max(1e-12);
-        let unseen = strength + discount * self.strains.iter().map(|one| one.seen).sum::<f64>();
+    /// Gives each strain its weight. New strains have alpha + d K; returns the part of that whose
+    /// spellings are not yet seen.
+    fn weigh(&mut self, haplotypes: &[Haplotype], prior: PitmanYor) -> f64 {
+        let unnamed = |one: &StrainCount| prior.discount * one.seen + one.namesakes;
+        let new = (prior.strength + self.strains.iter().map(unnamed).sum::<f64>()).max(0.0);
+        let spelt = |one: &StrainCount| (&haplotypes[one.strain.index()], one.count);
+        let chances = base_chances(&self.strains.iter().map(spelt).collect::<Vec<_>>());
+        for (one, chance) in self.strains.iter_mut().zip(&chances) {
+            one.own = (one.count - prior.discount * one.seen).max(1e-12);
+            one.borrowed = new * chance;
+        }
+        new * (1.0 - chances.iter().sum::<f64>()).max(0.0)
+    }
+
+    /// Frequencies by EM: a strain's weight over its exposure. The strains not yet seen were to be
+    /// had at every draw.
+    fn settle(&mut self, sets: &[Vec<usize>], unseen: f64, strength: f64) {
+        let weight = |one: &StrainCount| one.own + one.borrowed;
         let draws = self.draws();
         for one in &mut self.strains {
             one.estimate.frequency = weight(one) / (draws + strength).max(weight(one));
@@ -132,8 +138,8 @@ impl Census {
         for _ in 0..MAX_ROUNDS {
             let outside = self.expose(sets);
             let rate = |one: &StrainCount| weight(one) / (one.exposure.total + strength);
-            let scale = unseen.max(0.0) / (outside.total + strength)
-                + self.strains.iter().map(rate).sum::<f64>();
+            let scale =
+                unseen / (outside.total + strength) + self.strains.iter().map(rate).sum::<f64>();
             let mut moved: f64 = 0.0;
             for one in &mut self.strains {
                 let frequency = rate(one) / scale;
@@ -171,7 +177,11 @@ impl Census {
     /// what it leaves, so its extra variance is theirs too. Doubt over who holds a strain adds to
     /// the variance of its count.
     fn add_uncertainty(&mut self, prior: PitmanYor) {
-        let size = |one: &StrainCount| one.exposure.draws(one.estimate.frequency) + prior.strength;
+        let size = |one: &StrainCount| {
+            // Borrowed weight rests on the same draws, so it adds no certainty.
+            let strength = prior.strength * one.own / (one.own + one.borrowed);
+            one.exposure.draws(one.estimate.frequency) + strength
+        };
         let mut by_size: Vec<_> = self.strains.iter_mut().map(|one| (size(one), one)).collect();
         by_size.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut all_odds, mut all_variance) = (0.0, 0.0);
@@ -179,7 +189,7 @@ impl Census {
             let frequency = one.estimate.frequency;
             let odds = frequency / (1.0 - frequency).max(1e-9);
             let inherited = (all_variance - all_odds / size).max(0.0);
-            let kept = 1.0 / ((1.0 + one.doubt / one.count) / size + odds * inherited);
+            let kept = 1.0 / ((1.0 + one.doubt / one.count.max(1e-12)) / size + odds * inherited);
             // Under this floor, a central interval would leave out the mean.
             one.estimate.shapes =
                 [frequency, 1.0 - frequency].map(|share| (share * kept).max(0.05));
@@ -231,6 +241,16 @@ mod tests {
         }
         assert!((corrected.called()[0].1.frequency - 0.7).abs() < 0.02);
         assert!(census(&samples, None).called()[0].1.frequency < 0.5);
+    }
+
+    #[test]
+    fn namesakes_count_as_strains_not_yet_seen() {
+        let samples = [0, 0, 1, 1].map(|strain| vec![(strain, 1.0)]);
+        let mut population = Population::of(&samples, Some(PitmanYor::default()));
+        population.samples[2..].iter_mut().for_each(|held| held[0].identity = 0.0);
+        let called = Census::new(&population, &population.all_samples()).called();
+        assert!((called[0].1.frequency - 0.5).abs() < 1e-9 && called[1].1.frequency < 1e-9);
+        assert!(called[1].1.shapes.iter().all(|shape| shape.is_finite()));
     }
 
     #[test]

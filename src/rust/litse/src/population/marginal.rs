@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Carried, Census, Estimate, Population};
+use super::{Carried, Census, Estimate, Population, StrainCount};
 use crate::data::Panel;
 use crate::ids::{AlleleId, LocusId, SampleId};
 
@@ -157,8 +157,12 @@ struct Weights<'a> {
 
 impl<'a> Weights<'a> {
     fn new(census: &'a Census) -> Self {
-        let total = census.strains.iter().map(|one| one.count / one.exposure.total).sum();
+        let total = census.strains.iter().map(Self::rate).sum();
         Self { census, total }
+    }
+
+    fn rate(strain: &StrainCount) -> f64 {
+        (strain.count + strain.namesakes) / strain.exposure.total
     }
 
     fn of(&self, one: &Carried) -> f64 {
@@ -168,8 +172,8 @@ impl<'a> Weights<'a> {
 
     /// The number of independent draws that the weighted carriages are worth.
     fn draws(&self) -> f64 {
-        let variance = |one: &super::StrainCount| {
-            let share = one.count / one.exposure.total / self.total;
+        let variance = |one: &StrainCount| {
+            let share = Self::rate(one) / self.total;
             share / one.exposure.draws(one.estimate.frequency)
         };
         match self.census.strains.is_empty() {

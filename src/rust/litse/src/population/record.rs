@@ -58,9 +58,10 @@ impl Record {
                 None
             }
         };
-        let (samples, held): (Vec<_>, _) = (samples.into_iter().zip(&data.samples))
+        let (samples, mut held): (Vec<_>, Vec<_>) = (samples.into_iter().zip(&data.samples))
             .map(|(fit, sample)| numbers.sample(fit, sample, &data.panel))
             .unzip();
+        trust_lone_spellings(&mut held, numbers.0.len());
         let haplotypes = numbers.0.into_iter().collect();
         let population = Population { haplotypes, samples: held, prior };
         let census = Census::new(&population, &population.all_samples());
@@ -104,10 +105,12 @@ impl Numbers {
         let solutions: Vec<_> =
             solutions.into_iter().map(|solution| self.solution(solution, sample, panel)).collect();
         let best = solutions.first().map_or(&[][..], |best| &best.strains);
-        let carried = |Carriage { haplotype, probability, doubts }| {
+        let carried = |carriage: Carriage| {
+            let identity = if carriage.novel { spelling_chance(&carriage) } else { 1.0 };
+            let Carriage { haplotype, probability, doubts, .. } = carriage;
             let strain = self.of(haplotype);
             let called = probability > 0.5 || best.iter().any(|&(id, _)| id == strain);
-            Carried { strain, probability, called, doubts }
+            Carried { strain, probability, identity, called, doubts }
         };
         let held = carriages.into_iter().filter(|one| one.probability > 0.0).map(carried).collect();
         (SampleRecord { status, solutions, moi, call_chances, noise }, held)
@@ -118,6 +121,24 @@ impl Numbers {
         let strains = solution.strains.into_iter();
         let strains = strains.map(|one| (self.of(one.haplotype), one.proportion)).collect();
         SolutionRecord { strains, probability: solution.probability, error }
+    }
+}
+
+/// The chance that a strain has every allele of its likeliest spelling.
+fn spelling_chance(Carriage { haplotype, doubts, .. }: &Carriage) -> f64 {
+    let spelt = doubts.iter().filter(|doubt| haplotype[doubt.locus.index()] == doubt.allele);
+    spelt.map(|doubt| f64::from(doubt.probability)).product()
+}
+
+/// A spelling that is called in one sample alone names that sample's strain, however it is spelt.
+fn trust_lone_spellings(samples: &mut [Vec<Carried>], n_haplotypes: usize) {
+    let mut calls = vec![0u32; n_haplotypes];
+    let called = samples.iter().flatten().filter(|one| one.called);
+    called.for_each(|one| calls[one.strain.index()] += 1);
+    for one in samples.iter_mut().flatten() {
+        if one.called && calls[one.strain.index()] == 1 {
+            one.identity = 1.0;
+        }
     }
 }
 

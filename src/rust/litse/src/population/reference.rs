@@ -17,7 +17,7 @@ impl Population {
         let mut found: Vec<(f64, Option<&Carried>)> = vec![(0.0, None); self.haplotypes.len()];
         for one in self.samples.iter().flatten() {
             let (count, surest) = &mut found[one.strain.index()];
-            *count += one.probability;
+            *count += one.probability * one.identity;
             if surest.map_or(true, |surest| one.probability > surest.probability) {
                 *surest = Some(one);
             }
