@@ -26,18 +26,24 @@ fn exact_fits(tree: &Tree) -> usize {
 
 #[test]
 fn feasible_columns_are_those_of_tables_2_6_and_2_7() {
-    let row = |n: usize, count: &dyn Fn(usize) -> u64| (n..=10).map(count).collect::<Vec<_>>();
-    let combinations = |n| row(n, &|m| combinations(m, n).len() as u64);
-    assert_eq!(combinations(1), [1; 10]);
-    assert_eq!(combinations(3), [1, 3, 6, 10, 15, 21, 28, 36]);
-    assert_eq!(combinations(5), [1, 5, 15, 35, 70, 126]);
-    assert_eq!(combinations(8), [1, 8, 36]);
-    let permutations = |n| row(n, &|m| count_permutations(m, n));
-    assert_eq!(permutations(1), [1; 10]);
-    assert_eq!(permutations(2), [2, 6, 14, 30, 62, 126, 254, 510, 1022]);
-    assert_eq!(permutations(4), [24, 240, 1560, 8400, 40824, 186480, 818520]);
-    assert_eq!(permutations(7), [5040, 141120, 2328480, 29635200]);
-    assert_eq!(permutations(10), [3628800]);
+    let tables: [(&[u64], &[u64]); 10] = [
+        (&[1; 10], &[1; 10]),
+        (&[1, 2, 3, 4, 5, 6, 7, 8, 9], &[2, 6, 14, 30, 62, 126, 254, 510, 1022]),
+        (&[1, 3, 6, 10, 15, 21, 28, 36], &[6, 36, 150, 540, 1806, 5796, 18150, 55980]),
+        (&[1, 4, 10, 20, 35, 56, 84], &[24, 240, 1560, 8400, 40824, 186480, 818520]),
+        (&[1, 5, 15, 35, 70, 126], &[120, 1800, 16800, 126000, 834120, 5103000]),
+        (&[1, 6, 21, 56, 126], &[720, 15120, 191520, 1905120, 16435440]),
+        (&[1, 7, 28, 84], &[5040, 141120, 2328480, 29635200]),
+        (&[1, 8, 36], &[40320, 1451520, 30240000]),
+        (&[1, 9], &[362880, 16329600]),
+        (&[1], &[3628800]),
+    ];
+    for (n, (unordered, ordered)) in (1..).zip(tables) {
+        let row =
+            |count: fn(usize, usize) -> u64| (n..=10).map(|m| count(m, n)).collect::<Vec<_>>();
+        assert_eq!(row(|m, n| combinations(m, n).len() as u64), unordered);
+        assert_eq!(row(count_permutations), ordered);
+    }
 
     for (moi, n) in (1..=6).flat_map(|moi| (1..=moi).map(move |n| (moi, n))) {
         let mut columns = std::collections::HashSet::new();
@@ -184,6 +190,21 @@ fn grows_the_tree_of_appendix_2_b() {
     let strains: [(&[u16], _); 3] = [(&[0, 0, 2, 1], a), (&[1, 2, 1, 0], b), (&[1, 2, 2, 2], c)];
     assert_eq!(find(&tree, &strains, 1e-9), 0);
     assert!(tree.error(0) < 1e-9 && tree.path(0).iter().all(|step| step.rank == 1));
+}
+
+#[test]
+fn strains_too_many_to_enumerate_are_still_found() {
+    let proportions: Vec<_> = (1..=11).map(|strain| f64::from(strain * strain) / 506.0).collect();
+    let strain = |at: u16| haplotype(&[at, (at + 3) % 11, at.min(9), at.max(2)]);
+    let strains: Vec<_> = (0..11).map(strain).collect();
+    let total = |locus: usize, allele| -> f64 {
+        let carriers = strains.iter().zip(&proportions).filter(|(own, _)| own[locus] == allele);
+        carriers.map(|(_, proportion)| proportion).sum()
+    };
+    let slots = (0..4).flat_map(|locus| (0..11).map(move |allele| (locus, AlleleId(allele))));
+    let sample = Sample::new(slots.map(|(l, allele)| (LocusId::new(l), allele, total(l, allele))));
+    let tree = tree(&sample, &Panel::new([11; 4]), 11, &Settings::default());
+    assert!(tree.size() > 1e9 && tree.error(tree.position(&strains).unwrap()) < 1e-15);
 }
 
 #[test]

@@ -94,6 +94,10 @@ fn a_tie_halves_the_chances_of_the_alleles_in_doubt() {
     let fitted = &fit(&data(Panel::new([3, 2]), vec![tied]), &settings).samples[0];
     assert_eq!((fitted.solutions.len(), fitted.carriages.len()), (1, 6));
     assert_close(&fitted.moi, &[0.0, 0.0, 1.0], 1e-9);
+    // Either locus can be the one that tells the strains apart; the other is then in doubt.
+    for strain in fitted.call_chances.chunks(2) {
+        assert_close(&[f64::from(strain[0] * strain[1])], &[0.5], 1e-6);
+    }
     assert_close(
         &fitted.carriages.iter().map(|c| c.probability).collect::<Vec<_>>(),
         &[0.5; 6],
