@@ -40,7 +40,7 @@
 #' * Leaves that list the same haplotypes in another order are one solution, with the least error.
 #' * The `mer` test compares valid solutions. After an error of 0 it fails, unless `mer` is `Inf`.
 #' * A tree keeps its best 2,000 leaves, or `hmnc` if that is more.
-#' * Up to MOI 8 the search chooses exactly the text's nodes. Above that, a node tries at most 5,000
+#' * Up to MOI 8 the search chooses exactly the text's nodes. Above that, a node tries about 5,000
 #'   partial columns, the most promising first.
 #'
 #' Completion:

@@ -54,7 +54,7 @@ at the loci that were read.
 \item Leaves that list the same haplotypes in another order are one solution, with the least error.
 \item The \code{mer} test compares valid solutions. After an error of 0 it fails, unless \code{mer} is \code{Inf}.
 \item A tree keeps its best 2,000 leaves, or \code{hmnc} if that is more.
-\item Up to MOI 8 the search chooses exactly the text's nodes. Above that, a node tries at most 5,000
+\item Up to MOI 8 the search chooses exactly the text's nodes. Above that, a node tries about 5,000
 partial columns, the most promising first.
 }
 

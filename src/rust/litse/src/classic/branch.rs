@@ -8,7 +8,7 @@ use super::column::{Column, Shares, Strains};
 const EXHAUSTIVE_MOI: usize = 8;
 
 /// Above it a node has millions of children, which faint alleles can leave all but tied. A parent
-/// then tries only this many partial columns.
+/// then tries only about this many partial columns, and each choice may take half of what is left.
 const MAX_STEPS: usize = 5000;
 
 /// Deals a locus's alleles out to the strains, the largest allele first.
@@ -20,7 +20,6 @@ pub struct Brancher<'a> {
     /// A stack of the carriers still to try for each allele dealt so far, each with its bound.
     choices: Vec<(f64, Strains)>,
     cutoff: f64,
-    steps_left: usize,
 }
 
 impl<'a> Brancher<'a> {
@@ -28,7 +27,7 @@ impl<'a> Brancher<'a> {
         let mut alleles: Vec<_> = (0..observed.len()).collect();
         alleles.sort_by(|&a, &b| observed[b].total_cmp(&observed[a]));
         let (column, choices) = (Column::default(), Vec::new());
-        Self { moi, observed, alleles, column, choices, cutoff: f64::INFINITY, steps_left: 0 }
+        Self { moi, observed, alleles, column, choices, cutoff: f64::INFINITY }
     }
 
     /// Shows `visit` each column whose bound, on top of the parent's `floor`, is within the cutoff,
@@ -39,20 +38,22 @@ impl<'a> Brancher<'a> {
         floor: f64,
         visit: &mut impl FnMut(&Column, f64) -> f64,
     ) {
-        self.steps_left = if self.moi > EXHAUSTIVE_MOI { MAX_STEPS } else { usize::MAX };
+        let steps = if self.moi > EXHAUSTIVE_MOI { MAX_STEPS } else { usize::MAX };
         if floor.max(0.0) <= self.cutoff {
-            self.deal(0, parent, floor, Strains::all(self.moi), visit);
+            self.deal(0, parent, floor, Strains::all(self.moi), steps, visit);
         }
     }
 
+    /// Deals the alleles from the `dealt`th on to the `free` strains, and gives the steps it took.
     fn deal<B: Bound>(
         &mut self,
         dealt: usize,
         known: &B,
         floor: f64,
         free: Strains,
+        steps: usize,
         visit: &mut impl FnMut(&Column, f64) -> f64,
-    ) {
+    ) -> usize {
         let allele = self.alleles[dealt];
         let observed = self.observed[allele];
         let to_come = self.alleles.len() - dealt - 1;
@@ -62,7 +63,7 @@ impl<'a> Brancher<'a> {
                 free.for_each(|strain| self.column[strain] = allele as u8);
                 self.cutoff = visit(&self.column, bound);
             }
-            return;
+            return 0;
         }
         let start = self.choices.len();
         for_each_subset(Strains::default(), free, free.count() - to_come, &mut |carriers| {
@@ -72,17 +73,19 @@ impl<'a> Brancher<'a> {
             }
         });
         self.choices[start..].sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut taken = 0;
         for at in start..self.choices.len() {
             let (bound, carriers) = self.choices[at];
-            if bound.max(0.0) > self.cutoff || self.steps_left == 0 {
+            if bound.max(0.0) > self.cutoff || taken >= steps {
                 break;
             }
-            self.steps_left -= 1;
             carriers.for_each(|strain| self.column[strain] = allele as u8);
             let known = known.given(carriers, observed);
-            self.deal(dealt + 1, &known, bound, free.without(carriers), visit);
+            let share = (steps - taken).div_ceil(2);
+            taken += 1 + self.deal(dealt + 1, &known, bound, free.without(carriers), share, visit);
         }
         self.choices.truncate(start);
+        taken
     }
 }
 
