@@ -10,6 +10,7 @@ known_columns <- matrix(
     "MAD4HatTeR", "SampleID", "Locus", "PseudoCIGAR", "Reads", "reads",
     "MAD4HatTeR", "sample_name", "target_name", "pseudocigar_masked", "reads", "reads",
     "MAD4HatTeR", "sample_name", "target_name", "pseudocigar_unmasked", "reads", "reads",
+    "MAD4HatTeR", "sample_name", "target_name", "PseudoCIGAR", "reads", "reads",
     "MAD4HatTeR", "SampleID", "Locus", "ASV", "Reads", "reads",
     "PGEcore", "specimen_name", "target_name", "seq", "reads", "reads",
     "PGEcore", "specimen_id", "target_id", "seq", "read_count", "reads",

@@ -14,6 +14,7 @@ as_long <- function(data, chosen = NULL, decimal = NULL, call = rlang::caller_en
     obs <- append(obs, list(locus = seekdeep_target(obs$allele)), after = 1)
   }
   artefacts <- switch(columns$format,
+    GeneMapper = which(is_off_ladder(obs$allele)),
     HaplotypR = haplotypr_artefacts(obs$allele),
     MicroSPAT = microspat_artefacts(data, obs, decimal, call)
   )

@@ -6,6 +6,11 @@ seekdeep_target <- function(allele) {
   replace(target, which(target == allele), "target")
 }
 
+# GeneMapper and the like mark a peak that falls in no allele's bin.
+is_off_ladder <- function(allele) {
+  allele %in% c("OL", "OB", "?")
+}
+
 # HaplotypR lists the reads that it rejected under the reason.
 haplotypr_artefacts <- function(allele) {
   reasons <- c(

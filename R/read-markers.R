@@ -15,7 +15,7 @@ read_markers <- function(data, options) {
   check_once(sample, "Sample {.val {twice}} has more than one row.", "sample")
   check_once(names(cells)[markers], "Locus {.val {twice}} has more than one column.", "markers")
 
-  by_sample <- c(do.call(rbind, unname(cells[markers])))
+  by_sample <- by_row(cells[markers])
   alleles <- strsplit(replace(by_sample, !nzchar(by_sample), " "), between, perl = TRUE)
   obs <- vctrs::data_frame(
     sample = rep(rep(sample, each = length(markers)), lengths(alleles)),
@@ -60,6 +60,10 @@ is_size <- function(allele) {
   grepl("^-?[0-9]+([.,][0-9]+)?$", allele)
 }
 
+as_size <- function(allele) {
+  as.double(chartr(",", ".", allele[is_size(allele)]))
+}
+
 # Which columns are loci. One with several alleles in a cell is. One without is if its values look
 # like the others' alleles and its name or place is a marker's. Half of that is ambiguous.
 find_markers <- function(cells, between, all_names) {
@@ -90,7 +94,6 @@ like_alleles <- function(values, known, sized) {
   if (!sized) {
     return(isTRUE(mean(values %in% known) > 0.5))
   }
-  as_size <- function(x) as.double(chartr(",", ".", x[is_size(x)]))
   sizes <- as_size(known)
   bounds <- if (length(sizes) > 0) range(sizes) * c(1 / 3, 3) else c(50, 700)
   values <- values[!values %in% no_size]
@@ -100,15 +103,15 @@ like_alleles <- function(values, known, sized) {
 # What population genetics programs write for a fragment that was not read.
 no_size <- c("0", "000", "-1", "-9", "-99")
 
-# Where alleles are fragment sizes, a zero is no reading, and a word is a slip.
+# At a locus whose alleles are fragment sizes, a zero is no reading, and a word is a slip.
 check_sizes <- function(obs, strict) {
   read <- !is.na(obs$allele) & !obs$allele %in% no_size
   sized <- is_size(obs$allele)
-  if (!isTRUE(stats::median(as.double(chartr(",", ".", obs$allele[read & sized]))) >= 50)) {
-    return(obs)
-  }
-  obs$allele[!read] <- NA
-  row <- which(read & !sized)[1]
+  long <- replace(sized, sized, as_size(obs$allele) >= 50)
+  shares <- tapply(long[read], obs$locus[read], mean)
+  fragment <- obs$locus %in% names(which(shares >= 0.5))
+  obs$allele[fragment & !read] <- NA
+  row <- which(fragment & read & !sized)[1]
   if (strict && !is.na(row)) {
     abort_litse(
       c(

@@ -53,7 +53,7 @@ pmo_values <- function(objects, name) {
   if (any(vapply(values, is.list, TRUE))) {
     abort_pmo(name, "is not a single value")
   }
-  as_labels(unlist(values, use.names = FALSE) %||% character())
+  trimws(as_labels(unlist(values, use.names = FALSE) %||% character()))
 }
 
 pmo_position <- function(objects, name, count) {

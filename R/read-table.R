@@ -132,5 +132,23 @@ read_long <- function(data, options) {
     unread <- unread[!grepl("[1-9]", amount[unread])]
   }
   data[[at[["allele"]]]][unread] <- ""
-  as_long(data, options$chosen, options$decimal)
+  part <- as_long(data, options$chosen, options$decimal)
+  if (is.null(part$measure)) {
+    part$notes <- note_amounts(data[-at], data[at[names(at) != "allele"]])
+  }
+  part
+}
+
+# Points out numbers that differ between the alleles of one sample and locus, as amounts would.
+note_amounts <- function(others, place) {
+  group <- vctrs::vec_group_id(vctrs::new_data_frame(place))
+  amounts <- vapply(others, function(cells) {
+    all(is_size(unique(cells[nzchar(cells)]))) && any(cells != cells[match(group, group)])
+  }, TRUE)
+  names <- names(others)[amounts & nzchar(names(others))]
+  if (length(names) > 0) {
+    cli::format_inline(
+      "If {.val {names[[1]]}} holds amounts, name it in `reads`, `height` or `proportion`."
+    )
+  }
 }

@@ -9,7 +9,7 @@ file_kind <- function(path, options) {
   if (grepl("(?i)##fileformat=VCF|(^|\n)#CHROM\\s", start, perl = TRUE, useBytes = TRUE)) {
     return("vcf")
   }
-  if (grepl("^\\s*\\[?\\s*[{]", start, perl = TRUE, useBytes = TRUE)) "pmo" else "table"
+  if (grepl("^\\s*(//.*|```.*|\\[)?\\s*[{]", start, perl = TRUE, useBytes = TRUE)) "pmo" else "table"
 }
 
 # Evaluates a call to a library that reads files, and gives its complaint our class.
@@ -111,9 +111,11 @@ rough_cells <- function(lines) {
   strsplit(lines, "[,;\t|]|\" \"", perl = TRUE)
 }
 
-# The separator that vroom sees in some lines. Where it sees none, there is one column.
+# The separator that vroom sees in some lines, less their stray spaces. Where it sees none, there is
+# one column.
 separator_of <- function(lines) {
-  lines <- I(paste0(utils::head(lines, 5), "\n", collapse = ""))
+  lines <- gsub("^ +| +$| *([^\\w\" ]) *", "\\1", utils::head(lines, 5), perl = TRUE)
+  lines <- I(paste0(lines, "\n", collapse = ""))
   tryCatch(vroom::spec(vroom_text(lines, col_names = FALSE))$delim, error = function(error) "\t")
 }
 
@@ -185,7 +187,7 @@ check_rows <- function(cells, width, sep) {
 abort_long_row <- function(row, sep) {
   abort_litse(
     c(
-      "Row {row} of the table has more cells than its first row.",
+      "Row {row} of the table has more cells than the header or first row.",
       i = "Put quotation marks round a cell that has {.val {sep}} in it, or give the right
            separator as {.arg sep}."
     ),

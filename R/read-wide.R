@@ -33,30 +33,33 @@ is_numbered <- function(names, what) {
 # GeneMapper and the like: a row for each sample and marker, and numbered columns for its peaks.
 read_peaks <- function(data, options) {
   sample <- data[[sample_column(data, options)]]
-  candidates <- replace(names(data), names_sample(names(data)), "")
+  data <- data[!names_sample(names(data))]
   chosen <- options$chosen[names(options$chosen) == "locus"]
-  locus <- data[[find_columns(candidates, chosen, needed = "locus")$at[["locus"]]]]
+  locus <- data[[find_columns(names(data), chosen, needed = "locus")$at[["locus"]]]]
   at <- peak_columns(names(data))
-  row <- rep(seq_along(sample), times = length(at$allele))
-  peaks <- vctrs::data_frame(
-    sample = sample[row], locus = locus[row], allele = unlist(data[at$allele], use.names = FALSE),
-    height = unlist(data[at$height], use.names = FALSE)
-  )
-  off_ladder <- toupper(peaks$allele) %in% c("OL", "OB", "?")
-  peaks$allele[off_ladder | peaks$allele %in% c(missing_marks, "-", "**")] <- NA
-  lesser <- FALSE
+  row <- rep(seq_along(sample), each = length(at$allele))
+  peaks <- vctrs::data_frame(sample = sample[row], locus = locus[row], allele = by_row(data[at$allele]))
+  uncalled <- is_off_ladder(peaks$allele)
+  peaks$allele[uncalled | peaks$allele %in% c(missing_marks, "-", "**", "-9")] <- NA
+  lesser <- logical(length(row))
   if (length(at$height) > 0) {
-    peaks$height[off_ladder | peaks$height == "**"] <- NA
-    peaks$height <- as_amounts(peaks$height, "height", peaks, options$decimal)
-    lesser <- lesser_peaks(vctrs::data_frame(row, peaks["allele"], .name_repair = "minimal"),
-                           peaks$height) & !is.na(peaks$allele)
+    height <- by_row(data[at$height])
+    height <- as_amounts(replace(height, height == "**", NA), "height", peaks, options$decimal)
+    uncalled <- uncalled | (is.na(peaks$allele) & !height %in% c(0, NA))
+    peaks$height <- replace(height, uncalled, NA)
+    bin <- vctrs::data_frame(row = row, allele = peaks$allele)
+    lesser <- lesser_peaks(bin, height) & !is.na(peaks$allele)
   }
-  in_order <- order(row)
-  part <- as_long(vctrs::vec_slice(peaks, in_order[!rep_len(lesser, length(row))[in_order]]))
+  part <- as_long(vctrs::vec_slice(peaks, !lesser))
   part$format <- "GeneMapper"
-  part$artefacts <- sum(off_ladder)
+  part$artefacts <- sum(uncalled)
   part$repeats <- part$repeats + sum(lesser)
   part
+}
+
+# The cells of some columns, a row at a time.
+by_row <- function(columns) {
+  c(do.call(rbind, unname(columns)))
 }
 
 # The positions of the allele columns, and of the height column that goes with each.
@@ -94,22 +97,21 @@ read_amplseq <- function(data, options) {
   if (all(counted)) {
     check_role("sample", character(), needed = TRUE, names(data), call = NULL)
   }
-  sample <- data[!counted][[sample_column(data[!counted], options)]]
+  at <- which(!counted)[sample_column(data[!counted], options)]
   variants <- names(data)[counted]
-  reads <- unlist(data[counted], use.names = FALSE)
-  kept <- which(reads != "0" | seq_along(reads) <= length(sample)) - 1
-  kept <- kept[order(kept %% length(sample))]
-  column <- kept %/% length(sample) + 1
+  reads <- by_row(data[counted])
+  column <- rep_len(seq_along(variants), length(reads))
+  kept <- which(!reads %in% c("0", "") | column == 1)
   obs <- vctrs::data_frame(
-    sample = sample[kept %% length(sample) + 1],
-    locus = trimws(sub(",.*", "", variants))[column],
-    allele = sub("^[^,]+, ?", "", variants)[column]
+    sample = data[[at]][(kept - 1) %/% length(variants) + 1],
+    locus = trimws(sub(",.*", "", variants))[column[kept]],
+    allele = sub("^[^,]+, ?", "", variants)[column[kept]]
   )
-  obs$reads <- as_amounts(reads[kept + 1], "reads", obs, options$decimal)
-  obs$allele[obs$reads %in% c(0, NA)] <- NA
+  obs$reads <- as_amounts(reads[kept], "reads", obs, options$decimal)
+  obs$allele[obs$reads %in% 0 | reads[kept] == ""] <- NA
   part <- as_long(obs)
   part$format <- "AMPLseq"
-  part$notes <- note_ignored(setdiff(names(data)[!counted], names(data)[names_sample(names(data))]))
+  part$notes <- note_ignored(names(data)[-c(at, which(counted))])
   part
 }
 

@@ -103,23 +103,32 @@ check_part <- function(part) {
     abort_litse(c("There are no alleles to read.", i = "Check that the export finished."), "file")
   }
   for (role in label_roles) {
-    labels <- unique(part$obs[[role]])
-    garbled <- labels[grepl("\ufffd", labels, fixed = TRUE)]
-    if (length(garbled) > 0) {
-      abort_encoding(cli::format_inline("The {role} {.val {garbled[[1]]}} is not valid text."))
-    }
-    broken <- labels[grepl("[\r\n]", labels, perl = TRUE)]
-    if (length(broken) > 0) {
-      abort_litse(
-        c(
-          "The {role} {.val {substr(broken[[1]], 1, 40)}} runs over more than one line.",
-          i = "Remove the line break, or the stray quotation mark before it."
-        ),
-        "labels"
-      )
-    }
+    check_read_labels(unique(part$obs[[role]]), role)
   }
   part
+}
+
+check_read_labels <- function(labels, role) {
+  garbled <- labels[grepl("\ufffd", labels, fixed = TRUE)]
+  if (length(garbled) > 0) {
+    abort_encoding(cli::format_inline("The {role} {.val {garbled[[1]]}} is not valid text."))
+  }
+  failed <- intersect(labels, c("#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"))
+  if (length(failed) > 0) {
+    abort_litse(
+      c("The {role} {.val {failed[[1]]}} is a spreadsheet's error.", i = "Mend that cell."), "labels"
+    )
+  }
+  broken <- labels[grepl("[\r\n]", labels, perl = TRUE)]
+  if (length(broken) > 0) {
+    abort_litse(
+      c(
+        "The {role} {.val {substr(broken[[1]], 1, 40)}} runs over more than one line.",
+        i = "Remove the line break, or the stray quotation mark before it."
+      ),
+      "labels"
+    )
+  }
 }
 
 combine_parts <- function(parts, call) {
@@ -177,7 +186,7 @@ inform_read <- function(found, notes) {
   rlang::inform(class = "litse_message_read", paste(collapse = " ", c(
     summary,
     note_count(merged, found$repeats, "repeated row"),
-    note_count("Left out %s that the pipeline rejected.", found$artefacts, "reading"),
+    note_count("Left out %s marked as noise or not called.", found$artefacts, "reading"),
     note_count("Found %s with no amount.", sum(is.na(obs[[measure]])), "allele"),
     note_count("Found %s with no reading.", sum(is.na(obs$allele)), "sample"),
     found$notes, notes
