@@ -43,7 +43,7 @@ parse_amounts <- function(text, measure, decimal, call) {
   if (!any(grepl("[^0-9]", text, perl = TRUE, useBytes = TRUE))) {
     return(as.double(text))
   }
-  text <- iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "?")
+  text <- valid_text(enc2utf8(text))
   readings <- lapply(decimal %||% c(".", ","), read_numbers, text, measure)
   failures <- vapply(readings, function(x) sum(is.nan(x)), 1L)
   if (length(readings) == 1 || any(failures > 0) || identical(readings[[1]], readings[[2]])) {

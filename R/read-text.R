@@ -83,7 +83,10 @@ abort_encoding <- function(problem) {
 
 # Marks bytes that are not UTF-8, which matter only if they end up in a label.
 valid_text <- function(text) {
-  iconv(text, "UTF-8", "UTF-8", sub = not_text())
+  invalid <- !validUTF8(text)
+  text[invalid] <- iconv(text[invalid], "latin1", "ASCII", sub = not_text())
+  Encoding(text) <- "UTF-8"
+  text
 }
 
 # Unicode's replacement character, as bytes that no locale will translate.
