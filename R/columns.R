@@ -109,12 +109,11 @@ settle_role <- function(found, keys, preferred) {
 
 check_role <- function(role, found, needed, names, call) {
   if (length(found) > 1) {
-    what <- if (role == "amount") "amount of each allele" else role
-    argument <- if (role == "amount") key_roles[name_key(found[[1]])] else role
     abort_litse(
       c(
-        "Columns {.val {found}} could each hold the {what}.",
-        i = "Keep one, or name it in {.fn litse_read}: {.code {argument} = \"{found[[1]]}\"}."
+        "Columns {.val {found}} could each hold the {role}.",
+        i = "Keep one, or name it in {.fn litse_read}:
+             {.code {if (role == 'amount') key_roles[name_key(found[1])] else role} = }."
       ),
       "columns",
       call = call

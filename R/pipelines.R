@@ -21,6 +21,14 @@ haplotypr_artefacts <- function(allele) {
   which(allele %in% labels[name_key(labels) %in% name_key(reasons)])
 }
 
+# SeekDeep and HaplotypR number a locus's haplotypes afresh in each run.
+note_local_names <- function(parts) {
+  local <- Filter(function(part) part$format %in% c("SeekDeep", "HaplotypR"), parts)
+  if (length(local) > 1 && anyDuplicated(unlist(lapply(local, function(x) unique(x$obs$locus))))) {
+    "Took haplotypes of one name to be the same in every file, which holds only within one run."
+  }
+}
+
 # MicroSPAT lists every peak, and marks as called all those in the bin of a called allele.
 microspat_artefacts <- function(data, obs, decimal, call) {
   called <- column_named(data, "Called Allele") %||% TRUE

@@ -30,9 +30,9 @@ read_markers <- function(data, options) {
 }
 
 sample_words <- c(
-  "age", "sex", "gender", "year", "month", "week", "day", "date", "time", "visit", "site", "village",
-  "district", "region", "province", "country", "facility", "clinic", "lat", "latitude", "lon",
-  "long", "longitude", "altitude", "elevation", "weight", "height", "temp", "temperature",
+  "age", "sex", "gender", "year", "month", "week", "day", "date", "time", "visit", "site",
+  "village", "district", "region", "province", "country", "facility", "clinic", "lat", "latitude",
+  "lon", "long", "longitude", "altitude", "elevation", "weight", "height", "temp", "temperature",
   "density", "parasitemia", "parasitaemia", "ct", "moi", "coi", "plate", "well", "batch", "run",
   "household", "cluster", "id", "note", "notes", "comment", "comments", "symptoms"
 )
@@ -150,7 +150,7 @@ abort_no_layout <- function(names) {
       i = "For a long table, name them in {.arg sample}, {.arg locus} and {.arg allele}.",
       i = "For a table with one column a locus, name them in {.arg markers}.",
       i = "For the dissertation's table of proportions, give its file of {.arg loci}.",
-      i = if (length(names) == 1) "If these are several columns, give their separator as {.arg sep}."
+      i = if (length(names) == 1) "If that is several columns, give their {.arg sep}."
     ),
     "columns"
   )

@@ -17,7 +17,7 @@ read_panel <- function(path, options) {
   loci <- vctrs::vec_unique(vctrs::data_frame(number = columns[[1]], locus = panel$locus))
   if (anyDuplicated(loci$locus)) {
     twice <- loci$locus[duplicated(loci$locus)] # nolint: object_usage_linter.
-    abort_litse("Locus {.val {twice[[1]]}} has two numbers. Give each locus its own name.", "labels")
+    abort_litse("Locus {.val {twice[[1]]}} has two numbers. Give each its own name.", "labels")
   }
   # The number is what tells alleles apart: the dissertation's own example repeats a name.
   shared <- vctrs::vec_duplicate_detect(panel)

@@ -9,7 +9,8 @@ file_kind <- function(path, options) {
   if (grepl("(?i)##fileformat=VCF|(^|\n)#CHROM\\s", start, perl = TRUE, useBytes = TRUE)) {
     return("vcf")
   }
-  if (grepl("^\\s*(//.*|```.*|\\[)?\\s*[{]", start, perl = TRUE, useBytes = TRUE)) "pmo" else "table"
+  is_json <- grepl("^\\s*(//.*|```.*|\\[)?\\s*[{]", start, perl = TRUE, useBytes = TRUE)
+  if (is_json) "pmo" else "table"
 }
 
 # Evaluates a call to a library that reads files, and gives its complaint our class.

@@ -12,7 +12,7 @@ map_vcf <- function(path, options, each) {
   repeat {
     lines <- or_unreadable(readLines(connection, 2000, warn = FALSE), "text")
     if (length(lines) == 0) break
-    size <- size + 4 * sum(nchar(lines, "bytes") + 2)
+    size <- size + 4 * sum(nchar(lines, "bytes") + 2) # at most, in any encoding
     lines <- valid_text(lines)
     header <- grep("^\ufeff?#CHROM", lines, ignore.case = TRUE, perl = TRUE)
     if (length(header) > 0) {
@@ -20,7 +20,8 @@ map_vcf <- function(path, options, each) {
     }
     lines <- lines[grepl("^\\s*[^#`\\s\ufeff]", lines, perl = TRUE)]
     if (length(lines) > 0) {
-      pieces[[length(pieces) + 1]] <- each(lines, samples %||% abort_vcf("There is no #CHROM line."))
+      samples <- samples %||% abort_vcf("There is no #CHROM line before the first record.")
+      pieces[[length(pieces) + 1]] <- each(lines, samples)
     }
     cli::cli_progress_update()
   }

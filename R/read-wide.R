@@ -38,7 +38,8 @@ read_peaks <- function(data, options) {
   locus <- data[[find_columns(names(data), chosen, needed = "locus")$at[["locus"]]]]
   at <- peak_columns(names(data))
   row <- rep(seq_along(sample), each = length(at$allele))
-  peaks <- vctrs::data_frame(sample = sample[row], locus = locus[row], allele = by_row(data[at$allele]))
+  peaks <- vctrs::data_frame(sample = sample[row], locus = locus[row])
+  peaks$allele <- by_row(data[at$allele])
   uncalled <- is_off_ladder(peaks$allele)
   peaks$allele[uncalled | peaks$allele %in% c(missing_marks, "-", "**", "-9")] <- NA
   lesser <- logical(length(row))

@@ -116,7 +116,8 @@ check_read_labels <- function(labels, role) {
   failed <- intersect(labels, c("#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"))
   if (length(failed) > 0) {
     abort_litse(
-      c("The {role} {.val {failed[[1]]}} is a spreadsheet's error.", i = "Mend that cell."), "labels"
+      c("The {role} {.val {failed[[1]]}} is a spreadsheet's error.", i = "Mend that cell."),
+      "labels"
     )
   }
   broken <- labels[grepl("[\r\n]", labels, perl = TRUE)]
@@ -154,7 +155,7 @@ combine_parts <- function(parts, call) {
   list(
     obs = drop_unread(merged$obs, measure), measure = measure, formats = unique(each("format")),
     repeats = sum(each("repeats"), merged$repeats), artefacts = sum(each("artefacts")),
-    notes = unique(each("notes"))
+    notes = c(unique(each("notes")), note_local_names(parts))
   )
 }
 

@@ -6,7 +6,7 @@ pgecore_tables <- function(fit, calls) {
   solutions <- litse_solutions(fit)
   best <- solutions[solutions$rank == 1, ]
   gt_id <- match(best$haplotype, unique(best$haplotype))
-  phase_id <- as.integer(stats::ave(gt_id, best$sample, FUN = function(id) match(id, sort(unique(id)))))
+  phase_id <- stats::ave(gt_id, best$sample, FUN = vctrs::vec_rank)
   strain <- vctrs::vec_match(calls[c("sample", "haplotype")], best[c("sample", "haplotype")])
   samples <- best[!duplicated(best$sample), ]
   list(
@@ -42,6 +42,7 @@ dcifer_tables <- function(strains) {
 # coded 0 to 7, and -1 is missing.
 hmmibd_tables <- function(strains, positions, call) {
   sites <- locus_positions(unique(strains$locus), positions, call)
+  strains <- strains[strains$locus %in% sites$locus, ]
   key <- vctrs::vec_count(strains[!is.na(strains$allele), c("locus", "allele")], sort = "location")
   key <- key$key[order(match(key$key$locus, sites$locus), -key$count), ]
   key$code <- sequence(rle(key$locus)$lengths) - 1L
@@ -71,7 +72,8 @@ locus_positions <- function(loci, positions, call) {
     part <- function(group) ifelse(grepl(name, loci), sub(name, group, loci, perl = TRUE), NA)
     positions <- data.frame(locus = loci, chromosome = part("\\1"), position = part("\\2"))
   }
-  if (!is.data.frame(positions) || !all(c("locus", "chromosome", "position") %in% names(positions))) {
+  columns <- c("locus", "chromosome", "position")
+  if (!is.data.frame(positions) || !all(columns %in% names(positions))) {
     wanted <- "a data frame of locus, chromosome and position"
     abort_argument(positions, wanted, "argument", "positions", call)
   }
@@ -80,11 +82,11 @@ locus_positions <- function(loci, positions, call) {
   sites <- data.frame(
     locus = loci, chrom = whole(positions$chromosome), pos = whole(positions$position)
   )
-  unknown <- loci[!(sites$chrom >= 1 & sites$pos >= 0) %in% TRUE]
-  if (length(unknown) > 0) {
+  known <- (sites$chrom >= 1 & sites$pos >= 0) %in% TRUE
+  if (!any(known)) {
     abort_litse(
       c(
-        "hmmIBD needs the place in the genome of {.val {some(unknown)}}.",
+        "hmmIBD needs the place in the genome of {.val {some(loci)}}.",
         i = "Give {.arg positions}: each {.field locus}, with its {.field chromosome} and
              {.field position} as whole numbers."
       ),
@@ -92,5 +94,12 @@ locus_positions <- function(loci, positions, call) {
       call = call
     )
   }
+  if (!all(known)) {
+    cli::cli_inform(
+      "hmmIBD's file leaves out {.val {some(loci[!known])}}, for want of {.arg positions}.",
+      class = "litse_message_write"
+    )
+  }
+  sites <- sites[known, ]
   sites[order(sites$chrom, sites$pos), ]
 }

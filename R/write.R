@@ -24,9 +24,10 @@
 #' @param dir The folder to write to. It is made if need be.
 #' @param format One or more of `"litse"`, `"pgecore"`, `"dcifer"` and `"hmmibd"`.
 #' @param overwrite Whether to replace files of the same names.
-#' @param min_probability For `"dcifer"` and `"hmmibd"`, alleles less probable than this are missing.
+#' @param min_probability For `"dcifer"` and `"hmmibd"`, less probable alleles are left out.
 #' @param positions For `"hmmibd"`, a data frame of `locus`, `chromosome` (a number) and `position`.
 #'   Not needed for loci named like `Pf3D7_07_v3:403625` or `Pf3D7_07_v3-403507-403717-1A`.
+#'   A locus with no position is left out, with a message.
 #' @return The paths of the files, invisibly.
 #' @seealso [litse_read()]
 #' @export

@@ -1,6 +1,9 @@
 test_that("SeekDeep's haplotypes name their target", {
   obs <- read_lines_of(c("s_Sample,h_popUID,c_AveragedFrac,c_ReadCnt", "s,ama1.10,1,50"))
   expect_equal(rows_of(obs), "s ama1 ama1.10 50")
+  lines <- c("s_Sample,h_popUID,c_ReadCnt", "s,t.0,5")
+  runs <- c(file_of(lines), file_of(lines))
+  expect_message(litse_read(runs), "only within one run")
 })
 
 test_that("HaplotypR's rejected reads go, but not their samples", {

@@ -17,7 +17,8 @@ test_that("one sample is enough", {
 })
 
 test_that("alleles that share a name stay apart, as in Figure 5.1", {
-  expect_equal(read_pair(proportions, sub("034", "23", loci))$allele[1:3], c("23 (1)", "23 (2)", "9"))
+  obs <- read_pair(proportions, sub("034", "23", loci))
+  expect_equal(obs$allele[1:3], c("23 (1)", "23 (2)", "9"))
 })
 
 test_that("files that do not match are refused", {

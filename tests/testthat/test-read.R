@@ -14,7 +14,9 @@ test_that("the message says what was found", {
 test_that("users can name their columns", {
   path <- file_of(c("Plate 1", "Patient,Gene,Variant,N", "p,g,v,3", "p,g,w,4"))
   expect_refusal(litse_read(path), "columns", c("Patient", "allele", basename(path)))
-  read <- function(...) litse_read(path, sample = "patient", locus = "Gene", allele = "Variant", ...)
+  read <- function(...) {
+    litse_read(path, sample = "patient", locus = "Gene", allele = "Variant", ...)
+  }
   expect_message(read(), "If \"N\" holds amounts")
   expect_equal(suppressMessages(read(reads = "N"))$reads, c(3, 4))
 })
@@ -42,8 +44,8 @@ test_that("damaged files give a table or a classed error", {
   withr::local_seed(1)
   junk <- c(charToRaw("\"\n\r\t,;:.-{}[]9e "), as.raw(c(0, 0xe9)))
   names <- c(
-    "mad4hatter.tsv", "genemapper.txt", "amplseq.tsv", "microsatellites.csv", "pmo.json", "snps.vcf",
-    "proportions.csv"
+    "mad4hatter.tsv", "genemapper.txt", "amplseq.tsv", "microsatellites.csv", "pmo.json",
+    "snps.vcf", "proportions.csv"
   )
   for (name in rep(names, each = 6)) {
     bytes <- readBin(example_file(name), "raw", 1e5)

@@ -36,7 +36,8 @@ test_that("nothing is replaced unasked, and a failure leaves nothing behind", {
 
 test_that("labels stay text in a spreadsheet, and come back as they were", {
   labels <- c("=A1", "+1", "-x", "@a", "'=A1", "-1", "007", "a,\"b\"", "\u00e9")
-  dir <- write_quietly(fit_toy(data.frame(sample = labels, locus = "L", allele = labels, reads = 9)))
+  obs <- data.frame(sample = labels, locus = "L", allele = labels, reads = 9)
+  dir <- write_quietly(fit_toy(obs))
   written <- read_back(dir, "samples.csv", colClasses = "character")$sample
   expect_setequal(written, c(paste0("'", labels[1:5]), labels[-(1:5)]))
   strains <- read_quietly(file.path(dir, "strains.csv"))
@@ -49,7 +50,9 @@ test_that("PGEcore's tables hold each best solution", {
   expect_named(coi, c("specimen_name", "coi"))
   expect_equal(coi$coi, as.vector(table(toy_mixtures()$sample)[coi$specimen_name]))
   phased <- read_back(dir, "pgecore_phased.tsv")
-  expect_named(phased, c("specimen_name", "target_name", "seq", "gt_id", "posterior_est", "phase_id"))
+  expect_named(
+    phased, c("specimen_name", "target_name", "seq", "gt_id", "posterior_est", "phase_id")
+  )
   expect_equal(nrow(unique(phased[c("gt_id", "target_name", "seq")])), 3 * 4)
   for (rows in split(phased, phased$specimen_name)) {
     expect_equal(rows$phase_id, as.integer(factor(rows$gt_id)))
@@ -60,7 +63,8 @@ test_that("PGEcore's tables hold each best solution", {
 test_that("each strain becomes a sample with one allele a locus", {
   strains <- read_back(write_quietly(fit, "dcifer"), "strains.csv")
   expect_equal(c(table(strains$sample, strains$locus)), rep(1, 9 * 4))
-  expect_equal(strains$allele[strains$sample %in% c("S3_1", "S3_2") & strains$locus == "L1"], c("99", "102"))
+  mixed <- strains[strains$specimen == "S3" & strains$locus == "L1", ]
+  expect_equal(rows_of(mixed[c("sample", "allele")]), c("S3_1 99", "S3_2 102"))
   calls <- litse_calls(fit)
   calls$probability <- c(0.5, rep(1, nrow(calls) - 1))
   expect_equal(which(is.na(single_strains(calls, 0.9)$allele)), 1)
@@ -76,6 +80,10 @@ test_that("hmmIBD's file is in the genome's order, and its key decodes it", {
   expect_equal(rows_of(codes[1:2]), c("1 9", "2 7", "2 100000", "10 5"))
   key <- read_back(dir, "hmmibd_alleles.csv")
   expect_equal(merge(cbind(codes[1:2], code = codes$S2_1), key)$allele, c("8", "102", "b", "x"))
+  expect_message(
+    sites <- locus_positions(positions$locus, positions[-1, ], NULL), "leaves out \"L1\""
+  )
+  expect_equal(sites$locus, c("L10", "L3", "L2"))
 })
 
 test_that("hmmIBD gets positions from names, and no more than eight alleles", {
