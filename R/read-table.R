@@ -62,14 +62,15 @@ has_row_names <- function(columns, unnamed) {
     (all(grepl("^[0-9]+$", names)) || !any(names_sample(header)))
 }
 
-# Which of `rows`, each a vector of cells, is the header.
+# Which of `rows`, each a vector of cells, is the header: the first that names most roles. A row of
+# one or two cells is more likely a title.
 header_row <- function(rows, options) {
   scores <- header_scores(rows, options$chosen)
   filled <- vapply(rows, function(cells) sum(nzchar(name_key(cells))), 1L)
   if (max(scores) == 0) {
     return(match(TRUE, filled >= 3, nomatch = 1))
   }
-  order(-scores, -filled)[[1]]
+  order(-scores, filled < 3)[[1]]
 }
 
 # How many different roles each row names.
@@ -92,6 +93,9 @@ with_header <- function(columns) {
     again <- again[columns[[at]][again] == header[[at]]]
   }
   comments <- which(startsWith(columns[[1]], "# ") | startsWith(columns[[1]], "```"))
+  for (cells in columns[-1]) {
+    comments <- comments[!nzchar(cells[comments])]
+  }
   columns <- stats::setNames(drop_rows(columns, c(again, comments)), header)
   used <- nzchar(header)
   used[!used] <- vapply(columns[!used], function(cells) any(nzchar(cells)), TRUE)

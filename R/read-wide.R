@@ -2,7 +2,7 @@
 
 names_sample <- function(names) {
   keys <- name_key(names)
-  others <- "^((sample|specimen|isolate|patient|subject|study)s?(id|name|code|no|file)?|id)$"
+  others <- "^((sample|specimen|isolate|patient|subject)s?(id|name|code|no|file)?|(study)?id)$"
   key_roles[keys] %in% "sample" | grepl(others, keys)
 }
 

@@ -22,10 +22,11 @@ litse_write(
 
 \item{overwrite}{Whether to replace files of the same names.}
 
-\item{min_probability}{For \code{"dcifer"} and \code{"hmmibd"}, alleles less probable than this are missing.}
+\item{min_probability}{For \code{"dcifer"} and \code{"hmmibd"}, less probable alleles are left out.}
 
 \item{positions}{For \code{"hmmibd"}, a data frame of \code{locus}, \code{chromosome} (a number) and \code{position}.
-Not needed for loci named like \code{Pf3D7_07_v3:403625} or \verb{Pf3D7_07_v3-403507-403717-1A}.}
+Not needed for loci named like \code{Pf3D7_07_v3:403625} or \verb{Pf3D7_07_v3-403507-403717-1A}.
+A locus with no position is left out, with a message.}
 }
 \value{
 The paths of the files, invisibly.

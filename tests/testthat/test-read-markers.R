@@ -25,6 +25,11 @@ test_that("alleles may be letters, or zero where they are not sizes", {
   expect_equal(read_lines_of(c("sample,snp1,snp2", "s,0;1,0;1", "t,0,1"))$allele[5], "0")
 })
 
+test_that("a row of data is not taken for a header or a comment", {
+  obs <- read_lines_of(c("ID,Study,Kind,TA1", "# 1,a,patient,165;171;174", "# 2,b,control,165"))
+  expect_equal(obs$sample, c("# 1", "# 1", "# 1", "# 2"))
+})
+
 test_that("a locus spread over numbered columns is not taken for several", {
   lines <- c("ID,TA1_1,TA1_2,TA81_1,TA81_2", "s,165,171,118,121")
   expect_refusal(read_lines_of(lines), "ambiguous", "numbered alleles")
