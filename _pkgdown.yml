@@ -5,7 +5,42 @@ template:
   bootstrap: 5
 
 reference:
-  - title: Fit
-    desc: From pooled allele proportions to each sample's strains.
+  - title: Read and fit
+    desc: From a laboratory's file to each sample's strains.
     contents:
+      - litse_read
       - litse_fit
+      - litse_control
+      - predict.litse_fit
+
+  - title: Results
+    desc: Every table is a tibble, with one fact a row.
+    contents:
+      - summary.litse_fit
+      - has_concept("tables")
+
+  - title: Show and share
+    contents:
+      - autoplot.litse_fit
+      - autoplot.litse_links
+      - litse_report
+      - litse_write
+      - litse_app
+
+  - title: Simulate and score
+    desc: Data with known truth, to plan a study or to judge a fit.
+    contents:
+      - has_concept("simulation")
+
+  - title: The published algorithm
+    desc: The search of Hansen (2015), step by step.
+    contents:
+      - litse_classic
+      - litse_search
+      - litse_tree
+      - autoplot.litse_tree
+
+  - title: Infinite sites
+    desc: The likelihood of the mutation rate, after Andreassen and Okholm (2008).
+    contents:
+      - matches("(^|[.])ism_")
