@@ -59,16 +59,7 @@ litse_study <- function(grid, ..., replicates = 1, run = NULL, progress = NULL) 
   each <- rep(seq_along(rows), vctrs::list_sizes(rows))
   column <- function(name) vapply(outcomes, `[[`, "", name)
   errors <- column("error")
-  if (!all(is.na(errors))) {
-    failed <- errors[!is.na(errors)]
-    cli::cli_warn(
-      c(
-        "{length(failed)} of {length(errors)} trial{?s} failed: see {.field error_message}.",
-        x = "{failed[1]}"
-      ),
-      class = "litse_warning_study"
-    )
-  }
+  warn_failures(errors)
   vctrs::vec_cbind(
     trials[each, ], vctrs::vec_rbind(!!!rows),
     error_message = errors[each], warning_message = column("warning")[each],
@@ -99,6 +90,19 @@ check_study <- function(grid, shared, run, call = rlang::caller_env()) {
   if (!is.null(run) && !is.function(run)) refuse("{.arg run} must be a function.")
 }
 
+warn_failures <- function(errors) {
+  failed <- errors[!is.na(errors)]
+  if (length(failed) > 0) {
+    cli::cli_warn(
+      c(
+        "{length(failed)} of {length(errors)} trial{?s} failed: see {.field error_message}.",
+        x = "{failed[1]}"
+      ),
+      class = "litse_warning_study"
+    )
+  }
+}
+
 arguments <- function(fun) {
   names(formals(fun))
 }
@@ -119,59 +123,4 @@ plan_trials <- function(grid, replicates, call = rlang::caller_env()) {
     seed <- seeds[(design[row] - 1) * replicates + replicate]
   }
   tibble::tibble(trial = seq_along(row), grid[row, names(grid) != "seed"], replicate, seed)
-}
-
-# Deals the trials out in batches, like cards, so that batches take about equally long. There are
-# enough to move the bar, and few enough not to flood a scheduler.
-run_futures <- function(settings, shared, run, workers, progress) {
-  n <- nrow(settings)
-  n_batches <- min(n, if (is.finite(workers)) workers * ceiling(20 / workers) else 100)
-  batches <- split(seq_len(n), rep_len(seq_len(n_batches), n))
-  needs <- future::getGlobalsAndPackages(quote(run), envir = environment())
-  launch <- function(batch) {
-    job <- list(fun = run_trials, settings = settings[batch, ], shared = shared, run = run)
-    tryCatch(
-      future::future(
-        job$fun(job$settings, job$shared, job$run),
-        globals = c(list(job = job), needs$globals), packages = c("litse", needs$packages),
-        seed = NULL
-      ),
-      FutureError = identity
-    )
-  }
-
-  outcomes <- vector("list", n)
-  running <- list()
-  bar <- if (progress) cli::cli_progress_bar("Running trials", total = n)
-  while (length(batches) + length(running) > 0) {
-    if (length(batches) > 0 && length(running) < workers) {
-      running[[length(running) + 1]] <- list(batch = batches[[1]], future = launch(batches[[1]]))
-      batches <- batches[-1]
-    } else {
-      Sys.sleep(0.02)
-    }
-    for (at in rev(seq_along(running))) {
-      batch <- running[[at]]$batch
-      done <- collect_batch(running[[at]]$future, length(batch))
-      if (!is.null(done)) {
-        outcomes[batch] <- done
-        running[[at]] <- NULL
-        if (progress) cli::cli_progress_update(length(batch), id = bar)
-      }
-    }
-  }
-  outcomes
-}
-
-# A batch's outcomes, or NULL while it runs. If it could not start, or its worker was lost,
-# all its trials fail.
-collect_batch <- function(future, size) {
-  tryCatch(
-    if (inherits(future, "error")) {
-      stop(future)
-    } else if (future::resolved(future)) {
-      future::value(future)
-    },
-    error = function(error) rep(list(trial_outcome(error = conditionMessage(error))), size)
-  )
 }

@@ -54,3 +54,14 @@ test_that("a bad study is refused before it starts", {
   refused("`n_loci` is given twice", data.frame(n_loci = 5), n_loci = 6)
   refused("not both", data.frame(seed = 1), replicates = 2)
 })
+
+test_that("a lost worker fails its trials, and those already done are kept", {
+  skip_on_cran()
+  cluster <- parallel::makePSOCKcluster(1)
+  withr::defer(close(cluster[[1]]$con))
+  old <- future::plan(future::cluster, workers = cluster)
+  withr::defer(future::plan(old))
+  fragile <- function(truth, ...) if (nrow(truth$loci) > 30) quit("no") else data.frame(ran = TRUE)
+  expect_warning(study <- litse_study(data.frame(n_loci = 5:6), run = fragile), "1 of 2")
+  expect_equal(study$ran, c(TRUE, NA))
+})
