@@ -80,10 +80,9 @@
 #' @seealso [litse_control()] for the settings.
 #' @name litse_classic
 #' @examples
-#' set.seed(1)
-#' trial <- litse_simulate(n_samples = 20, n_loci = 10)
+#' example <- litse_example()
 #' control <- litse_control(smnc = 10, mer = 0.3, threads = 2)
-#' fit <- litse_fit(trial$loci, trial$obs, method = "classic", control = control)
+#' fit <- litse_fit(example$loci, example$obs, method = "classic", control = control)
 #' litse_solutions(fit)
 #' coef(fit)$p
 NULL

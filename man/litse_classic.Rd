@@ -99,10 +99,9 @@ solutions imply. Of the method's settings, only \code{max_moi} applies.
 }
 
 \examples{
-set.seed(1)
-trial <- litse_simulate(n_samples = 20, n_loci = 10)
+example <- litse_example()
 control <- litse_control(smnc = 10, mer = 0.3, threads = 2)
-fit <- litse_fit(trial$loci, trial$obs, method = "classic", control = control)
+fit <- litse_fit(example$loci, example$obs, method = "classic", control = control)
 litse_solutions(fit)
 coef(fit)$p
 }
