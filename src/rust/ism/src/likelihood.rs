@@ -136,7 +136,7 @@ impl<'a> Evaluator<'a> {
             }
             Method::Marginals => {
                 let block_size = settings.block_size as usize;
-                let proposal = Marginals::new(tree.branches.len(), block_size, driving, monitor);
+                let proposal = Marginals::new(tree, block_size, driving, monitor);
                 sample(&Stepwise::new(tree, proposal, thetas), points, draws, streams, monitor)
             }
             Method::MeanField => {

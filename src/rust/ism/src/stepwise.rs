@@ -25,6 +25,18 @@ pub trait Proposal: Sync {
         scratch: &mut Self::Scratch,
         rng: &mut StdRng,
     ) -> Result<(), Error>;
+
+    /// The log-likelihood, at all of `thetas`, of a configuration with this many sites, if the
+    /// proposal knows it. The rest of the history then needs no drawing.
+    fn ending(
+        &self,
+        _: &Configuration,
+        _sites: usize,
+        _thetas: &[f64],
+        _: &mut Self::Scratch,
+    ) -> Result<Option<f64>, Error> {
+        Ok(None)
+    }
 }
 
 /// Every lineage that can move is as likely as any other (section 7.1).
@@ -49,6 +61,7 @@ pub struct Stepwise<'a, P> {
     proposal: P,
     data: Configuration,
     thetas: &'a [f64],
+    sites: usize,
     /// At each theta, the log of the product of `1 / (n - 1 + theta)` over all coalescences.
     shared: Vec<f64>,
 }
@@ -58,7 +71,7 @@ impl<'a, P: Proposal> Stepwise<'a, P> {
         let sequences = tree.sequences();
         let shared = |theta: &f64| -(1..sequences).map(|i| (i as f64 + theta).ln()).sum::<f64>();
         let shared = thetas.iter().map(shared).collect();
-        Self { proposal, data: Configuration::new(tree), thetas, shared }
+        Self { proposal, data: Configuration::new(tree), thetas, sites: tree.sites(), shared }
     }
 }
 
@@ -87,6 +100,11 @@ impl<P: Proposal> Sampler for Stepwise<'_, P> {
         mutations.clear();
         let mut weight = Product::ONE;
         while configuration.lineages() > 1 {
+            let sites = self.sites - mutations.len();
+            if let Some(rest) = self.proposal.ending(configuration, sites, self.thetas, proposal)? {
+                weight.times_exp(rest);
+                break;
+            }
             movable.clear();
             movable.extend(configuration.movable());
             let mut chosen = movable[0];
@@ -115,6 +133,8 @@ impl<P: Proposal> Sampler for Stepwise<'_, P> {
         {
             let mut weight = weight;
             mutations.iter().for_each(|n| weight.times(theta / (n * (n - 1.0 + theta))));
+            // An ending already holds the coalescences that were not drawn.
+            (1..configuration.lineages()).for_each(|left| weight.times(f64::from(left) + theta));
             *log_weight = weight.ln() + shared;
         }
         Ok(())

@@ -9,7 +9,7 @@ fn run(tree: &GeneTree, theta: f64, method: Method, block_size: u32, n_draws: u3
 }
 
 fn z_score(estimate: Estimate, truth: f64) -> f64 {
-    (estimate.log_likelihood - truth) / (estimate.se + 1e-7)
+    (estimate.log_likelihood - truth) / (estimate.se + 1e-6)
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn effective_sample_sizes_are_as_computed() {
 #[test]
 fn one_block_of_all_sites_is_the_optimal_proposal() {
     let estimate = run(&data_b(), 4.0, Marginals, 12, 200);
-    assert!((estimate.log_likelihood - exact(&data_b(), 4.0)).abs() < 1e-9);
+    assert!((estimate.log_likelihood - exact(&data_b(), 4.0)).abs() < 1e-6);
 }
 
 #[test]

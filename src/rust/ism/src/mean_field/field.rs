@@ -4,7 +4,7 @@ use super::grid::Grid;
 use crate::GeneTree;
 
 /// The curve is good enough once `∫ (mean n - m)^2 dt` is below this.
-const SETTLED: f64 = 0.08;
+const SETTLED: f64 = 0.1;
 
 pub struct Field {
     lineages: Vec<f64>,

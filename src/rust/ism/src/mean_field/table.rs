@@ -62,6 +62,7 @@ pub struct Tables {
 impl Tables {
     pub fn new(
         shapes: &Shapes,
+        max_states: usize,
         grid: &Grid,
         survival: &Survival,
         monitor: &Monitor,
@@ -75,7 +76,7 @@ impl Tables {
                 let rows = &all.tables[child.index()].rows;
                 Kind { table: child.index(), copies, row: &rows[rows.len() - 1] }
             });
-            let pools = pool(kinds.collect(), form.count, grid, &all.lineage);
+            let pools = pool(kinds.collect(), form.count, max_states, grid, &all.lineage);
             let sets: usize = pools.iter().map(|pool| pool.size as usize + 1).product();
             let children: usize = pools.iter().map(|pool| pool.size as usize).sum();
             cells +=
@@ -87,6 +88,11 @@ impl Tables {
             all.tables.push(table);
         }
         Ok(all)
+    }
+
+    /// The states of the smallest table that pools unlike children.
+    pub fn smallest_tilted(&self) -> Option<usize> {
+        self.tables.iter().filter(|table| table.is_tilted).map(|table| table.rows.len()).min()
     }
 
     /// A term's log weight at the time that `read` picks from a row.

@@ -1,26 +1,32 @@
 //! The report's own proposal: random blocks of sites are solved exactly (section 8).
 
+use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use monitor::Monitor;
 use rand::rngs::StdRng;
-use rand::seq::SliceRandom;
+use rand::RngCore;
 use rustc_hash::FxHashMap;
+use statrs::function::factorial::ln_factorial;
 
 use super::Proposal;
 use crate::configuration::{Configuration, Remnant};
 use crate::logs::log_sum;
 use crate::recursion::{Recursion, MAX_SHAPES};
 use crate::shape::{Reach, Shapes};
-use crate::Error;
+use crate::{Error, GeneTree};
 
 /// A thread forgets its blocks when they hold this many gains.
 const MAX_CACHED: usize = 2_000_000;
 
 pub struct Marginals<'a> {
+    theta: f64,
     block_size: usize,
+    /// The gains kept for each block: the most branches that one can have.
+    width: usize,
+    /// Each site's branch, and its place on that branch's stem.
+    sites: Vec<(u32, u32)>,
     /// A random odd number for each branch, to make the fingerprints of blocks.
     salts: Vec<u64>,
     solver: Mutex<Solver>,
@@ -40,32 +46,60 @@ struct Solver {
 pub struct Cache {
     /// The branch of each remaining site.
     sites: Vec<u32>,
-    /// Where each block's gains are, by its fingerprint.
-    blocks: FxHashMap<u64, Range<u32>>,
-    gains: Vec<(u32, f64)>,
+    /// What a site on each branch adds to the fingerprint of its block.
+    prints: Vec<u64>,
+    /// Where each block's gains start, by its fingerprint.
+    blocks: FxHashMap<u64, usize>,
+    gains: Vec<(u32, f32)>,
+    /// The log-likelihood of each configuration met that is one block.
+    endings: FxHashMap<Configuration, f64>,
 }
 
 impl<'a> Marginals<'a> {
-    pub fn new(branches: usize, block_size: usize, theta: f64, monitor: &'a Monitor) -> Self {
+    pub fn new(tree: &GeneTree, block_size: usize, theta: f64, monitor: &'a Monitor) -> Self {
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
-        let salts = (0..branches as u64).map(|branch| hasher.hash_one(branch) | 1).collect();
+        let branches = (0_u32..).zip(&tree.branches);
+        let salts = branches.clone().map(|(index, _)| hasher.hash_one(index) | 1).collect();
+        let sites =
+            branches.flat_map(|(index, b)| (0..b.sites.len() as u32).map(move |at| (index, at)));
+        let block_size = block_size.max(1);
+        let width = tree.branches.len().min(block_size + 1);
         let solver = Solver {
             shapes: Shapes::new(),
             reach: Vec::new(),
             recursion: Recursion::new(theta),
             chances: FxHashMap::default(),
         };
-        Self { block_size: block_size.max(1), salts, solver: Mutex::new(solver), monitor }
+        Self {
+            theta,
+            block_size,
+            width,
+            sites: sites.collect(),
+            salts,
+            solver: Mutex::new(solver),
+            monitor,
+        }
     }
 
-    /// A block is fixed by its sites' branches and carriers, in any order, and by the lineages.
-    fn fingerprint(&self, configuration: &Configuration, block: &[u32]) -> u64 {
-        let term = |branch: usize| {
-            // The high bit counts the site; with it, sums of different carriers stay apart.
-            let carriers = u64::from(configuration.branches[branch].below) | 1 << 32;
-            self.salts[branch].wrapping_mul(carriers).rotate_left(32).wrapping_mul(self.salts[0])
-        };
-        block.iter().fold(term(0), |sum, &branch| sum.wrapping_add(term(branch as usize)))
+    /// Lists the remaining sites' branches, so that their chunks are a random partition.
+    fn deal(&self, configuration: &Configuration, sites: &mut Vec<u32>, rng: &mut StdRng) {
+        sites.resize(self.sites.len(), 0);
+        let mut left = 0;
+        for &(branch, place) in &self.sites {
+            sites[left] = branch;
+            left += usize::from(place < configuration.branches[branch as usize].stem);
+        }
+        sites.truncate(left);
+        // Fisher-Yates, four places to a random number. The last block is what the others leave.
+        let mut fraction = 0;
+        for place in 0..(left - 1) / self.block_size * self.block_size {
+            if place % 4 == 0 {
+                fraction = rng.next_u64();
+            }
+            let scaled = u128::from(fraction) * (left - place) as u128;
+            sites.swap(place, place + (scaled >> 64) as usize);
+            fraction = scaled as u64;
+        }
     }
 
     /// Appends the gains that one block gives to the branches of the whole configuration.
@@ -73,15 +107,17 @@ impl<'a> Marginals<'a> {
         &self,
         whole: &Configuration,
         block: &[u32],
-        gains: &mut Vec<(u32, f64)>,
+        gains: &mut Vec<(u32, f32)>,
     ) -> Result<(), Error> {
         let (marginal, origins) = marginal(whole, block);
         let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
         let chances = solver.chances(&marginal, self.monitor)?;
-        gains.push((0, chances[0]));
+        let end = gains.len() + self.width;
+        gains.push((0, chances[0] as f32));
         for (index, branch) in marginal.branches.iter().enumerate().skip(1) {
-            gains.push((origins[index], chances[index] - chances[branch.parent]));
+            gains.push((origins[index], (chances[index] - chances[branch.parent]) as f32));
         }
+        gains.resize(end, (0, 0.0));
         Ok(())
     }
 }
@@ -110,6 +146,15 @@ fn marginal(whole: &Configuration, block: &[u32]) -> (Configuration, Vec<u32>) {
 }
 
 impl Solver {
+    fn log_u(&mut self, block: &Configuration, monitor: &Monitor) -> Result<f64, Error> {
+        let shape = self.shapes.of(block);
+        self.shapes.measure(&mut self.reach);
+        if self.reach[shape.index()].stored > MAX_SHAPES as f64 {
+            return Err(Error::TooLarge);
+        }
+        self.recursion.log_u(&mut self.shapes, shape, monitor)
+    }
+
     /// The backward probabilities by Bayes' theorem, shared among each type's lineages.
     fn chances(&mut self, block: &Configuration, monitor: &Monitor) -> Result<&[f64], Error> {
         if !self.chances.contains_key(block) {
@@ -117,13 +162,7 @@ impl Solver {
             for branch in block.movable() {
                 let mut ancestor = block.clone();
                 let factor = f64::from(ancestor.undo(branch));
-                let shape = self.shapes.of(&ancestor);
-                self.shapes.measure(&mut self.reach);
-                if self.reach[shape.index()].stored > MAX_SHAPES as f64 {
-                    return Err(Error::TooLarge);
-                }
-                terms[branch] =
-                    factor.ln() + self.recursion.log_u(&mut self.shapes, shape, monitor)?;
+                terms[branch] = factor.ln() + self.log_u(&ancestor, monitor)?;
             }
             let total = log_sum(&terms);
             let share = |(term, branch): (&f64, &Remnant)| {
@@ -142,6 +181,30 @@ impl Solver {
 impl Proposal for Marginals<'_> {
     type Scratch = Cache;
 
+    /// Once one block holds every site the proposal is optimal, and every way on weighs the same.
+    fn ending(
+        &self,
+        configuration: &Configuration,
+        sites: usize,
+        thetas: &[f64],
+        cache: &mut Cache,
+    ) -> Result<Option<f64>, Error> {
+        if sites > self.block_size || thetas != [self.theta] {
+            return Ok(None);
+        }
+        if let Some(&known) = cache.endings.get(configuration) {
+            return Ok(Some(known));
+        }
+        let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
+        let value = solver.log_u(configuration, self.monitor)?
+            + ln_factorial(configuration.lineages().into())
+            + sites as f64 * self.theta.ln();
+        if cache.endings.len() * configuration.branches.len() < MAX_CACHED {
+            cache.endings.insert(configuration.clone(), value);
+        }
+        Ok(Some(value))
+    }
+
     fn score(
         &self,
         configuration: &Configuration,
@@ -149,31 +212,32 @@ impl Proposal for Marginals<'_> {
         cache: &mut Cache,
         rng: &mut StdRng,
     ) -> Result<(), Error> {
-        let Cache { sites, blocks, gains } = cache;
+        let Cache { sites, prints, blocks, gains, .. } = cache;
         if gains.len() > MAX_CACHED {
             gains.clear();
             blocks.clear();
         }
-        sites.clear();
-        for (index, branch) in (0..).zip(&configuration.branches) {
-            sites.extend((0..branch.stem).map(|_| index));
-        }
-        // The last block is whatever the others leave, so it needs no shuffling.
-        let shuffled = (sites.len() - 1) / self.block_size * self.block_size;
-        sites.partial_shuffle(rng, shuffled);
-        for block in sites.rchunks(self.block_size) {
-            let fingerprint = self.fingerprint(configuration, block);
-            let range = match blocks.get(&fingerprint) {
-                Some(range) => range.clone(),
-                None => {
-                    let start = gains.len() as u32;
+        self.deal(configuration, sites, rng);
+        // A block is fixed by the lineages and by its sites' branches and carriers, in any order.
+        let print = |(branch, salt): (&Remnant, &u64)| {
+            let mixed = salt.wrapping_add(branch.below.into()).wrapping_mul(self.salts[0]);
+            let mixed = (mixed ^ mixed >> 32).wrapping_mul(*salt);
+            mixed ^ mixed >> 29
+        };
+        prints.clear();
+        prints.extend(configuration.branches.iter().zip(&self.salts).map(print));
+        for block in sites.chunks(self.block_size) {
+            let fingerprint =
+                block.iter().fold(prints[0], |sum, &b| sum.wrapping_add(prints[b as usize]));
+            let start = match blocks.entry(fingerprint) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(unknown) => {
                     self.solve(configuration, block, gains)?;
-                    blocks.insert(fingerprint, start..gains.len() as u32);
-                    start..gains.len() as u32
+                    *unknown.insert(gains.len() - self.width)
                 }
             };
-            for &(branch, gain) in &gains[range.start as usize..range.end as usize] {
-                scores[branch as usize] += gain;
+            for &(branch, gain) in &gains[start..start + self.width] {
+                scores[branch as usize] += f64::from(gain);
             }
         }
         Ok(())
