@@ -2,33 +2,53 @@
 # `ism_data()`.
 
 parse_dat <- function(lines, call) {
-  wanted <- "a row of 0/1 sites and a count"
+  wanted <- "a row of 0/1 sites and then a count"
   fields <- strsplit(lines, " ?[,;|] ?| ", perl = TRUE)
-  has_count_name <- grepl("(?i)\\b(counts?|n|freq\\w*|multiplicity)$", lines, perl = TRUE)
-  is_data <- !has_count_name & (!grepl("[[:alpha:]]", lines) | vapply(fields, is_mostly_01, TRUE))
-  rows <- skip_title(fields, is_data, wanted, call)
-  above <- length(lines) - length(rows)
-  header <- if (above > 0) fields[[above]]
-
+  first <- Position(function(row) is_dat_row(row, length(fields[[length(fields)]])), fields)
+  rows <- skip_title(fields, seq_along(fields) %in% first, wanted, call)
+  header <- if (first > 1) fields[[first - 1]]
   cells <- dat_cells(rows, call)
   values <- suppressWarnings(array(as.numeric(cells), dim(cells)))
-  last <- ncol(values)
-  is_header <- length(header) == last
-  has_counts <- !all(values[, last] %in% 0:1) || all(values[, last] == 1) ||
-    (is_header && has_count_name[above])
-  sites <- values[, seq_len(last - has_counts), drop = FALSE]
-  counts <- if (has_counts) values[, last] else rep(1, nrow(values))
+  at <- find_count_column(values, header, call)
+  colnames(values) <- if (length(header) == ncol(values)) header
+  sites <- values[, !seq_len(ncol(values)) %in% at, drop = FALSE]
+  counts <- if (is.null(at)) rep(1, nrow(values)) else values[, at]
   bad <- rowSums(is.na(sites) | (sites != 0 & sites != 1)) > 0 |
     !is.finite(counts) | counts < 0 | counts != round(counts)
+  # 2.000 could be two or two thousand.
+  bad[grepl("^\\d{1,3}\\.\\d{3}$", cells[, at])] <- TRUE
   if (any(bad)) {
-    abort_ism_line(call, lines[above + which(bad)[1]], wanted)
+    abort_ism_line(call, lines[names(rows)[bad][1]], wanted)
   }
-  colnames(sites) <- if (is_header) header[seq_len(ncol(sites))]
   list(sites = sites, counts = counts)
 }
 
-is_mostly_01 <- function(fields) {
-  grepl("^[01]+$", fields[1]) || mean(fields %in% c("0", "1")) > 0.5
+is_count_name <- function(names) {
+  grepl("^(counts?|n|freq\\w*|multiplicity)$", names, ignore.case = TRUE)
+}
+
+# Tells data, even mistyped, from a title or a header.
+is_dat_row <- function(fields, width) {
+  is_number <- grepl("^[-+.]?\\p{N}[\\p{N}.eE+-]*$", fields, perl = TRUE)
+  if (any(is_count_name(fields))) {
+    return(any(is_number) && all(fields[!is_count_name(fields)] %in% c("0", "1")))
+  }
+  grepl("^[01]+$", fields[1]) || mean(is_number) > 0.5 ||
+    (length(fields) == width && is_number[width])
+}
+
+# The column that the header calls the counts, or else the last. None if that can only be a site.
+find_count_column <- function(values, header, call) {
+  named <- which(is_count_name(header))
+  last <- ncol(values)
+  if (length(named) == 1 && length(header) == last) {
+    return(named)
+  }
+  is_site <- all(values[, last] %in% 0:1) && any(values[, last] == 0)
+  if (is_site && length(named) > 0) {
+    abort_ism_file(call, "The header names {.val {header[named]}}, but the rows have no counts.")
+  }
+  if (!is_site) last
 }
 
 # The fields of a table as a matrix, with sites that are written together (`0110 4`) taken apart.

@@ -23,6 +23,8 @@ test_that("a table is read as people save it", {
   expect_toy(ism_read_text(c("01 2", "10 1")))
   expect_toy(ism_read_text(c("01", "10", "01")))
   expect_toy(ism_read_text(c("0 1", "1 0", "0 1")))
+  expect_toy(ism_read_text(c("n,a,b", "2,0,1", "1,1,0")))
+  expect_toy(ism_read_text(c("0.0e+00 1.0e+00 2.0e+00", "1.0e+00 0.0e+00 1.0e+00")))
   named <- ism_read_text(c("101, 250, Count", "0, 1, 2", "1, 0, 1"))
   expect_toy(named)
   expect_equal(colnames(named$sites), c("101", "250"))
@@ -33,6 +35,9 @@ test_that("a line that is wrong is named, even the first", {
     expect_error(ism_read_text(lines), message, class = "litse_error_ism_file")
   }
   bad(c("0 l 2", "1 0 1", "0 0 1"), "Line 1 is not")
+  bad(c("a,b,count", "n/a,1,2", "1,0,1", "0,0,1"), "Line 2 is not")
+  bad(c("a,b,count", "0,1,", "1,0,"), "no counts")
+  bad(c("0;1;2.000", "1;0;1"), "Line 1 is not")
   bad(c("0,1,2", "", "1,,1"), "Line 3 is not")
   bad(c("0 1 2", "1 1"), "line 2 has 2")
   bad(c("2 : 2 0", "1 : 1"), "Line 2 is not")
