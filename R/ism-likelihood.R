@@ -17,9 +17,9 @@
 #'
 #' Sampling obeys [set.seed()], and gives the same result on any number of threads.
 #'
-#' The weights of a run have collapsed if its effective sample size is below 30, or below 1.5 times
-#' the square root of `n_draws`. Such a run's own error cannot be trusted, and its likelihood is
-#' usually too low. It gets `se = Inf` and a warning.
+#' The weights of a run have collapsed if its effective sample size is under 30% of `n_draws`, and
+#' also under 100 or under twice the square root of `n_draws`. Such a run's own error cannot be
+#' trusted, and its likelihood is usually too low. It gets `se = Inf` and a warning.
 #'
 #' @param data Data from [ism_data()], [ism_read()] or [ism_alleles()].
 #' @param theta Values of the mutation rate for the whole sequence, from 1e-8 to 1e8.

@@ -70,7 +70,8 @@ read_ism_lines <- function(path, call) {
   }
   check_ism_size(file.size(path), "bytes", call)
   lines <- iconv(readLines(path, warn = FALSE, skipNul = TRUE), "UTF-8", "UTF-8", sub = " ")
-  lines <- gsub("^[^>#]*\\K#.*|[\"\ufeff]", "", lines, perl = TRUE)
+  # A spreadsheet's error, such as #N/A, is no comment.
+  lines <- gsub("^[^>#]*\\K#(?!N/A|[A-Z/0]+[!?]).*|[\"\ufeff]", "", lines, perl = TRUE)
   lines <- trimws(gsub("\\h+", " ", lines, perl = TRUE), whitespace = "[ ,;]")
   lines <- rlang::set_names(lines, seq_along(lines))[nzchar(lines)]
   if (length(lines) == 0) {

@@ -39,6 +39,7 @@ test_that("a line that is wrong is named, even the first", {
   bad(c("a,b,count", "0,1,", "1,0,"), "no counts")
   bad(c("0;1;2.000", "1;0;1"), "Line 1 is not")
   bad(c("0,1,2", "", "1,,1"), "Line 3 is not")
+  bad(c("0,1,2", "#N/A,0,1", "1,0,1"), "Line 2 is not")
   bad(c("0 1 2", "1 1"), "line 2 has 2")
   bad(c("2 : 2 0", "1 : 1"), "Line 2 is not")
   bad(c("0 2 : 2 0", "1 1 : 1 0"), "subpopulations")

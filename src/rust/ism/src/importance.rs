@@ -88,9 +88,10 @@ impl Sums {
 
     /// Sound weights have an ESS in proportion to the draws. Under a tail so heavy that the sample
     /// variance misleads (a Pareto shape over 3/4), it grows more slowly than their square root.
+    /// A short run can miss such a tail altogether, hence the floor.
     fn estimate(self, draws: f64) -> Estimate {
         let ess = (self.weights * self.weights / self.squares).min(draws);
-        let is_sound = ess >= (1.5 * draws.sqrt()).max(30.0);
+        let is_sound = ess >= (2.0 * draws.sqrt()).max(100.0).min(0.3 * draws);
         Estimate {
             log_likelihood: self.log_largest + (self.weights / draws).ln(),
             se: if is_sound { ((draws / ess - 1.0) / (draws - 1.0)).sqrt() } else { f64::INFINITY },
