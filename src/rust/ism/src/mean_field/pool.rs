@@ -56,7 +56,7 @@ pub fn pool(
     let mut timed = time_all(&kinds, count, grid, survival);
     timed.sort_by(|a, b| a.mean.total_cmp(&b.mean));
     let mut groups: Vec<_> = timed.into_iter().map(|kind| vec![kind]).collect();
-    while groups.len() > 1 && groups.iter().map(|g| size(g) + 1.0).product::<f64>() > max_sets {
+    while groups.len() > 1 && sets(&groups) > max_sets {
         // Ward's criterion, for each halving of the table.
         let loss = |&i: &usize| {
             let (a, b) = (size(&groups[i - 1]), size(&groups[i]));
@@ -66,6 +66,17 @@ pub fn pool(
         let cheapest = (1..groups.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))).unwrap_or(1);
         let merged = groups.remove(cheapest);
         groups[cheapest - 1].extend(merged);
+    }
+    // Any room that is left goes to the latest children, which shape the top of the branch.
+    while let Some(at) = groups.iter().rposition(|group| group.len() > 1) {
+        let latest = groups[at].len() - 1;
+        let latest = groups[at].split_off(latest);
+        groups.insert(at + 1, latest);
+        if sets(&groups) > max_sets {
+            let latest = groups.remove(at + 1);
+            groups[at].extend(latest);
+            break;
+        }
     }
     groups.iter().map(|group| mix(group)).collect()
 }
@@ -119,6 +130,10 @@ fn time<'a>(kind: &'a Kind, grid: &Grid, welcome: &[f64]) -> Timed<'a> {
 
 fn size(group: &[Timed]) -> f64 {
     group.iter().map(|timed| f64::from(timed.kind.copies)).sum()
+}
+
+fn sets(groups: &[Vec<Timed>]) -> f64 {
+    groups.iter().map(|group| size(group) + 1.0).product()
 }
 
 fn centre(group: &[Timed]) -> f64 {

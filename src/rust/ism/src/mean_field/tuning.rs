@@ -17,7 +17,10 @@ const MAX_PILOTS: usize = 30;
 /// The states that one branch may have: at first, and if pooling proves costly.
 const BUDGETS: [usize; 3] = [4000, 24_000, 128_000];
 /// A pilot with a smaller effective sample size than this is worth larger tables.
-const POOR_ESS: f64 = 20.0;
+const POOR_ESS: f64 = 40.0;
+
+/// A later trial has the better curve, so it must look worse by more than this to lose.
+const NOISE: f64 = 0.2;
 
 struct Trial {
     tables: Tables,
@@ -68,7 +71,7 @@ pub fn tune(
                 Err(Error::TooLarge) => return Ok(best.tables),
                 result => result?,
             };
-            if trial.quality > best.quality {
+            if trial.quality > best.quality - NOISE {
                 best = trial;
             }
         }
