@@ -21,8 +21,7 @@ reference:
 
   - title: Show and share
     contents:
-      - autoplot.litse_fit
-      - autoplot.litse_links
+      - starts_with("autoplot.litse_")
       - litse_report
       - litse_write
       - litse_app
@@ -38,7 +37,6 @@ reference:
       - litse_classic
       - litse_search
       - litse_tree
-      - autoplot.litse_tree
 
   - title: Infinite sites
     desc: The likelihood of the mutation rate, after Andreassen and Okholm (2008).
