@@ -65,11 +65,10 @@ numbered_rows <- function(path, options, find_sep) {
   if (is_workbook(path)) {
     columns <- sheet_cells(path, options)
   } else {
-    bytes <- read_bytes(path, options$encoding)
-    lines <- first_lines(bytes)
+    lines <- first_lines(path, options$encoding)
     first <- first_numbered(rough_cells(lines$text))
     sep <- options$sep %||% find_sep(lines$text[first:length(lines$text)])
-    columns <- tidy_cells(text_cells(bytes, lines, 1, sep))
+    columns <- tidy_cells(text_cells(path, options$encoding, lines, 1, sep))
   }
   rows <- first_rows(columns)
   first <- first_numbered(rows)

@@ -27,12 +27,12 @@ read_table <- function(path, options) {
 }
 
 text_table <- function(path, options) {
-  bytes <- read_bytes(path, options$encoding)
-  lines <- first_lines(bytes)
+  lines <- first_lines(path, options$encoding)
   first <- header_row(rough_cells(lines$text), options)
   rows <- lines$text[first:length(lines$text)]
   sep <- options$sep %||% separator_of(rows[lengths(rough_cells(rows)) > 1 | rows == rows[[1]]])
-  cells <- text_cells(bytes, lines, first, sep, unused_sequences(rows[[1]], sep, options))
+  unused <- unused_sequences(rows[[1]], sep, options)
+  cells <- text_cells(path, options$encoding, lines, first, sep, unused)
   columns <- tidy_cells(cells)
   unnamed <- which(seq_along(columns) > attr(cells, "width"))
   filled <- lapply(columns[unnamed], nzchar)

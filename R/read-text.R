@@ -24,34 +24,48 @@ or_unreadable <- function(code, what) {
   result
 }
 
-# A file's text, unzipped, as a list of pieces of UTF-8 bytes: all of it, or its first 16 kB.
-read_bytes <- function(path, encoding, head = FALSE) {
+# Unzips a file, and gives a list of `each(piece)` for its pieces of UTF-8 bytes.
+read_bytes <- function(path, encoding, head = FALSE, each = identity) {
+  first <- TRUE
+  checked <- function(piece) {
+    if (length(grepRaw(as.raw(0), piece, fixed = TRUE)) > 0) {
+      abort_encoding("The file has zero bytes in it: it is UTF-16, damaged, or not text.")
+    }
+    marked <- first && identical(piece[1:3], charToRaw("\ufeff"))
+    first <<- FALSE
+    each(if (marked) piece[-(1:3)] else piece)
+  }
+  if (encoding == "UTF-8") {
+    return(map_pieces(path, head, checked))
+  }
+  bytes <- list(unlist(map_pieces(path, head, identity)))
+  lapply(iconv(bytes, encoding, "UTF-8", sub = not_text(), toRaw = TRUE), checked)
+}
+
+# The `head` of a file is enough of it to hold eight lines, up to 16 MB.
+map_pieces <- function(path, head, each) {
   connection <- or_unreadable(gzfile(path, "rb"), "text")
   on.exit(close(connection))
-  pieces <- list()
-  size <- 0
+  results <- list()
+  size <- lines <- 0
   repeat {
-    piece <- or_unreadable(readBin(connection, "raw", if (head) 2^14 else 2^20), "text")
-    pieces[[length(pieces) + 1]] <- piece
+    piece <- or_unreadable(readBin(connection, "raw", if (head) 2^16 else 2^20), "text")
+    results[[length(results) + 1]] <- each(piece)
     size <- size + length(piece)
     if (size > most_bytes) {
       abort_litse(c("There is over 2 GB of text.", i = "Split it into several files."), "limit")
     }
-    if (head || length(piece) == 0) break
+    if (length(piece) == 0) {
+      check_unzipped(path, size)
+      return(results)
+    }
+    if (head) {
+      lines <- lines + sum(piece == charToRaw("\n"))
+      if (lines >= 8 || size >= 2^24) {
+        return(results)
+      }
+    }
   }
-  if (!head) {
-    check_unzipped(path, size)
-  }
-  if (encoding != "UTF-8") {
-    pieces <- iconv(list(unlist(pieces)), encoding, "UTF-8", sub = not_text(), toRaw = TRUE)
-  }
-  if (any(lengths(lapply(pieces, grepRaw, pattern = as.raw(0), fixed = TRUE)) > 0)) {
-    abort_encoding("The file has zero bytes in it: it is UTF-16, damaged, or not text.")
-  }
-  if (identical(pieces[[1]][1:3], charToRaw("\ufeff"))) {
-    pieces[[1]] <- pieces[[1]][-(1:3)]
-  }
-  pieces
 }
 
 as_text <- function(bytes) {
@@ -93,131 +107,4 @@ valid_text <- function(text) {
 # Unicode's replacement character, as bytes that no locale will translate.
 not_text <- function() {
   rawToChar(charToRaw("\ufffd"))
-}
-
-# The first lines that are not blank, and the byte at which each starts.
-first_lines <- function(bytes, n = 100) {
-  ends <- lengths(lapply(utils::head(bytes, 16), grepRaw, pattern = "\n", fixed = TRUE, all = TRUE))
-  start <- as_text(utils::head(bytes, sum(cumsum(ends) < 8) + 1))
-  at <- gregexpr("[^\r\n]+", start, perl = TRUE, useBytes = TRUE)[[1]]
-  from <- utils::head(at, n)
-  Encoding(start) <- "bytes"
-  text <- valid_text(substring(start, from, from + attr(at, "match.length")[seq_along(from)] - 1))
-  filled <- grepl("[^\\s,;\"]", text, perl = TRUE)
-  if (!any(filled)) {
-    abort_litse(c("The file is empty.", i = "Check that the export finished."), "file")
-  }
-  list(text = text[filled], at = from[filled])
-}
-
-# The words of each line, split well enough to tell a header from a title.
-rough_cells <- function(lines) {
-  strsplit(lines, "[,;\t|]|\" \"", perl = TRUE)
-}
-
-# The separator that vroom sees in some lines, less their stray spaces. Where it sees none, there is
-# one column.
-separator_of <- function(lines) {
-  lines <- gsub("^ +| +$| *([^\\w\" ]) *", "\\1", utils::head(lines, 5), perl = TRUE)
-  lines <- I(paste0(lines, "\n", collapse = ""))
-  tryCatch(vroom::spec(vroom_text(lines, col_names = FALSE))$delim, error = function(error) "\t")
-}
-
-vroom_text <- function(file, types = list(.default = "c"), ...) {
-  suppressWarnings(vroom::vroom(
-    file, ...,
-    col_types = types, na = character(), altrep = FALSE, num_threads = 1,
-    progress = FALSE, .name_repair = "minimal"
-  ))
-}
-
-# The cells from line `first` of `lines` to the end of the file, as a list of columns. The
-# attribute `width` is the number of cells in that line. The columns at `unused` may come blank.
-text_cells <- function(bytes, lines, first, sep, unused = NULL) {
-  connection <- textConnection(lines$text[first:length(lines$text)])
-  widths <- utils::count.fields(connection, sep, quote = "\"", comment.char = "")
-  close(connection)
-  width <- max(widths, 1, na.rm = TRUE)
-  used <- !seq_len(width) %in% setdiff(unused, c(1, width)) | !identical(width, widths[[1]] + 0)
-
-  # vroom takes the table's width from its first line, and says nothing when a quotation mark that
-  # is never closed swallows the last ones. So the table goes between two lines of our own.
-  edge <- charToRaw(paste0(paste(rep("edge", width), collapse = sep), "\n"))
-  copy <- tempfile()
-  on.exit(unlink(copy))
-  connection <- file(copy, "wb")
-  bytes <- skip_bytes(bytes, lines$at[[first]] - 1)
-  for (piece in c(list(edge), bytes, list(charToRaw("\n"), edge))) {
-    writeBin(unix_line_ends(piece), connection)
-  }
-  close(connection)
-  types <- paste(ifelse(used, "c", "_"), collapse = "")
-  cells <- or_unreadable(vroom_text(copy, types, delim = sep), "a table")
-  check_rows(cells, width, sep)
-  columns <- rep(list(character(nrow(cells) - 1)), width)
-  columns[used] <- lapply(cells, `length<-`, nrow(cells) - 1)
-  structure(columns, width = widths[[1]])
-}
-
-skip_bytes <- function(bytes, n) {
-  over <- pmin(lengths(bytes), n - cumsum(lengths(bytes)) + lengths(bytes))
-  bytes[over > 0] <- Map(utils::tail, bytes[over > 0], -over[over > 0])
-  bytes
-}
-
-unix_line_ends <- function(piece) {
-  returns <- grepRaw("\r", piece, fixed = TRUE, all = TRUE)
-  if (length(returns) > 0) replace(piece, returns, charToRaw("\n")) else piece
-}
-
-check_rows <- function(cells, width, sep) {
-  last <- nrow(cells)
-  if (last == 0 || cells[[1]][[last]] != "edge") {
-    abort_litse(
-      c(
-        "A quotation mark near row {max(last, 1)} is never closed.",
-        i = "Close it, or remove it."
-      ),
-      "file"
-    )
-  }
-  problems <- vroom::problems(cells)
-  long <- problems$row[strtoi(sub(" columns$", "", problems$actual), 10) > width]
-  if (any(!is.na(long))) {
-    abort_long_row(min(long, na.rm = TRUE) - 1, sep)
-  }
-}
-
-abort_long_row <- function(row, sep) {
-  abort_litse(
-    c(
-      "Row {row} of the table has more cells than the header or first row.",
-      i = "Put quotation marks round a cell that has {.val {sep}} in it, or give the right
-           separator as {.arg sep}."
-    ),
-    "file"
-  )
-}
-
-# Columns of cells with stray spaces trimmed, and without the rows that are blank.
-tidy_cells <- function(columns) {
-  columns <- lapply(columns, function(cells) {
-    text <- unique(cells)
-    odd <- text[grepl("^[\\s']|[^\\x01-\\x7f]|\\s$", text, perl = TRUE, useBytes = TRUE)]
-    if (length(odd) == 0) {
-      return(cells)
-    }
-    tidy <- unguard_formulas(trimws(valid_text(odd), whitespace = "[\\h\\v\ufeff]"))
-    at <- match(cells, odd)
-    replace(cells, !is.na(at), tidy[at[!is.na(at)]])
-  })
-  blank <- seq_along(columns[[1]])
-  for (cells in columns) {
-    blank <- blank[!nzchar(cells[blank])]
-  }
-  drop_rows(columns, blank)
-}
-
-drop_rows <- function(columns, rows) {
-  if (length(rows) > 0) lapply(columns, function(cells) cells[-rows]) else columns
 }
