@@ -7,10 +7,12 @@
 //! - [`search`]: the climb over sets of strains for one sample.
 //! - [`visit`]: one sample's turn, and what it tells the population and the assay.
 //! - [`sweep`]: the loop over samples.
+//! - [`odd_loci`]: the search for large biases, between sweeps.
 //! - [`posterior`]: ranked solutions and probabilities, once the loop has settled.
 
 mod assay;
 mod likelihood;
+mod odd_loci;
 mod population;
 mod posterior;
 mod reference;

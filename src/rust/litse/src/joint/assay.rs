@@ -7,6 +7,7 @@
 pub mod artefacts;
 pub mod bias;
 pub mod floor;
+pub mod losses;
 pub mod scale;
 pub mod shrink;
 pub mod stutter;
@@ -14,6 +15,7 @@ pub mod stutter;
 use self::artefacts::{ArtefactTally, Artefacts};
 use self::bias::{Bias, Pull};
 use self::floor::{ByLevel, Floors};
+use self::losses::{Exposed, LossTally, Losses};
 use self::scale::{Scale, Trend};
 use self::shrink::{Count, Gamma};
 use self::stutter::{Echo, Stutter, StutterTally};
@@ -30,7 +32,7 @@ pub struct Noise<T = f64> {
     pub concentration: T,
     /// The expected number of false alleles at a typical locus.
     pub false_rate: T,
-    /// The chance that an allele is lost whatever its size.
+    /// The odds that a large allele is lost.
     pub dropout: T,
 }
 
@@ -39,6 +41,10 @@ const GUESS: Noise<Gamma> = Noise {
     false_rate: Gamma { mean: 0.02, shape: 1.5 },
     dropout: Gamma { mean: 0.005, shape: 1.5 },
 };
+
+/// Without sizes, many false alleles look just like a minor strain that is often lost. We take them
+/// for the strain: their rate is no higher and no more varied than this.
+const UNSIZED_FALSE: Gamma = Gamma { mean: 0.05, shape: 10.0 };
 
 const OUTLIER_GUESS: Gamma = Gamma { mean: 0.02, shape: 1.5 };
 
@@ -57,6 +63,7 @@ pub struct Assay {
     /// The chance that each locus is an outlier.
     pub outliers: Vec<f64>,
     pub floors: Floors,
+    pub losses: Losses,
     pub artefacts: Artefacts,
     pub stutter: Stutter,
     pub bias: Bias,
@@ -98,6 +105,7 @@ pub struct Findings {
     pub trend: Trend,
     pub loci: Vec<LocusFinding>,
     pub alleles: Vec<AlleleFinding>,
+    pub exposed: Vec<Exposed>,
 }
 
 /// The findings of one sweep.
@@ -105,6 +113,7 @@ pub struct Findings {
 pub struct Tally {
     samples: Noise<Vec<Count>>,
     floors: Vec<ByLevel>,
+    losses: LossTally,
     trend: Trend,
     scatter: Vec<Count>,
     outliers: Vec<Count>,
@@ -132,6 +141,7 @@ impl Assay {
             measured: vec![false; panel.n_loci()],
             outliers: vec![outlier; panel.n_loci()],
             floors: Floors::default(),
+            losses: Losses::new(panel.n_slots(), measure != Measure::Presence),
             artefacts: Artefacts::new(panel),
             stutter: Stutter::new(data),
             bias: Bias::new(vec![0.0; panel.n_slots()]),
@@ -176,14 +186,43 @@ impl Assay {
         loci.map(|(relative, &known)| if known { typical * relative } else { f64::NAN }).collect()
     }
 
+    /// The loci that fit much worse than the others, the worst first.
+    pub fn suspects(&self) -> Vec<LocusId> {
+        let usual = self.usual_outlier().max(0.02);
+        let badness = |locus: usize| {
+            (self.outliers[locus] / usual - 1.0).max(0.0) + 1.0 / self.precision[locus]
+        };
+        let mut loci: Vec<usize> =
+            (0..self.outliers.len()).filter(|&l| badness(l) > 2.0 && !self.calibrated).collect();
+        loci.sort_by(|&a, &b| badness(b).total_cmp(&badness(a)));
+        loci.into_iter().take(8 + self.outliers.len() / 16).map(LocusId::new).collect()
+    }
+
+    /// Gives a locus the noise of a typical one.
+    pub fn acquit(&mut self, locus: LocusId, panel: &Panel) {
+        self.losses.proneness[panel.slots(locus)].fill(1.0);
+        self.artefacts.acquit(locus, panel);
+        self.outliers[locus.index()] = self.usual_outlier();
+        self.precision[locus.index()] = 1.0;
+    }
+
+    fn usual_outlier(&self) -> f64 {
+        self.outliers.iter().sum::<f64>() / self.outliers.len() as f64
+    }
+
     pub fn learn(&mut self, tally: &Tally, panel: &Panel, frequencies: &[f64]) {
         self.samples.false_rate = self.guess.false_rate.learn(&tally.samples.false_rate);
         self.samples.dropout = self.guess.dropout.learn(&tally.samples.dropout);
-        self.artefacts = Artefacts::learn(&tally.artefacts, panel, frequencies);
-        self.stutter = self.stutter.learn(&tally.stutter);
+
+        self.losses.learn(&tally.losses, self.measure != Measure::Presence);
         if !self.is_sized() {
+            let Gamma { mean, shape } = self.samples.false_rate;
+            self.samples.false_rate =
+                Gamma { mean: mean.min(UNSIZED_FALSE.mean), shape: shape.max(UNSIZED_FALSE.shape) };
             return;
         }
+        self.artefacts = Artefacts::learn(&tally.artefacts, panel, frequencies);
+        self.stutter = self.stutter.learn(&tally.stutter);
         let concentration = self.guess.concentration.learn(&tally.samples.concentration);
         let mean = concentration.mean.clamp(1.0, MOST_CONCENTRATION);
         self.samples.concentration = Gamma { mean, ..concentration };
@@ -205,6 +244,7 @@ impl Tally {
         Self {
             samples: Noise::default(),
             floors: Vec::new(),
+            losses: LossTally::new(panel.n_slots()),
             trend: Trend::default(),
             scatter: vec![Count::default(); panel.n_loci()],
             outliers: vec![Count::default(); panel.n_loci()],
@@ -214,7 +254,10 @@ impl Tally {
         }
     }
 
-    pub fn add(&mut self, findings: &Findings) {
+    pub fn add(&mut self, findings: &Findings, assay: &Assay) {
+        for allele in &findings.exposed {
+            self.losses.add(allele, findings.noise.dropout, &assay.losses);
+        }
         self.samples.concentration.push(findings.counts.concentration);
         self.samples.false_rate.push(findings.counts.false_rate);
         self.samples.dropout.push(findings.counts.dropout);

@@ -7,6 +7,7 @@ pub mod lanes;
 pub mod partition;
 pub mod peaks;
 pub mod prior;
+pub mod subsets;
 
 use multiversion::multiversion;
 
@@ -15,6 +16,7 @@ use self::lanes::{Lanes, Product};
 use self::partition::{by_strain, Partition};
 use self::peaks::{Block, Peaks};
 use self::prior::Prior;
+use self::subsets::Subsets;
 use super::assay::shrink::Count;
 use super::assay::Noise;
 use super::MAX_MOI;
@@ -51,9 +53,12 @@ pub struct Detail {
     /// For each row of a sound locus: the chance that it has a residual, and that times the
     /// residual, and times its square.
     pub residuals: Vec<[Lanes; 3]>,
-    /// For each block: the concentration, and the chance of an outlier.
+    /// For each block: the likelihood, the concentration, and the chance of an outlier.
+    pub likelihood: Vec<Lanes>,
     pub concentration: Vec<Lanes>,
     pub outlier: Vec<Lanes>,
+    /// For each block and each strain, the chance that its allele was lost from above the floor.
+    pub failed: Vec<[Lanes; MAX_MOI]>,
 }
 
 /// Working space, kept between sets to spare allocations.
@@ -87,31 +92,30 @@ impl<'a> Likelihood<'a> {
         likelihood
     }
 
-    /// `signals` has the expected signal of each subset of the strains.
-    pub fn expect(&mut self, signals: &[f64], noise: Noise) -> Expectation {
-        expect(self, signals, noise)
+    pub fn expect(&mut self, subsets: &Subsets, noise: Noise) -> Expectation {
+        expect(self, subsets, noise)
     }
 
-    pub fn detail(&mut self, signals: &[f64], noise: Noise) -> Detail {
-        detail(self, signals, noise)
+    pub fn detail(&mut self, subsets: &Subsets, noise: Noise) -> Detail {
+        detail(self, subsets, noise)
     }
 
     /// Fills both partitions of a block. Returns what turns the weight of a way to deal the strains
     /// into its chance: as a sound locus, and as an outlier.
     #[inline(always)]
-    pub fn fill(&mut self, at: usize, signals: &[f64], noise: Noise) -> ([Lanes; 2], Scatter) {
+    pub fn fill(&mut self, at: usize, subsets: &Subsets, noise: Noise) -> ([Lanes; 2], Scatter) {
         let outlier = self.factors.peaks.blocks[at].outlier;
-        let (total, scatter) = self.fill_sound(at, signals, noise);
+        let (total, scatter) = self.fill_sound(at, subsets, noise);
         self.factors.outlier(at, self.typical_false_rate, &mut self.work.outlier);
         self.work.outlier.total();
         ([(1.0 - outlier) / total, outlier / total], scatter)
     }
 
     /// The chance that two strains have the same allele at every locus that was read.
-    pub fn chance_alike(&mut self, pair: usize, signals: &[f64], noise: Noise) -> f64 {
+    pub fn chance_alike(&mut self, pair: usize, subsets: &Subsets, noise: Noise) -> f64 {
         let mut chance = 1.0;
         for (at, block) in self.factors.peaks.blocks.iter().enumerate() {
-            let (scales, _) = self.fill(at, signals, noise);
+            let (scales, _) = self.fill(at, subsets, noise);
             let mut alike = Lanes::ZERO;
             for (partition, scale) in
                 [&mut self.work.sound, &mut self.work.outlier].into_iter().zip(scales)
@@ -130,8 +134,14 @@ impl<'a> Likelihood<'a> {
 
     /// Fills a block's sound partition, and returns the block's whole likelihood.
     #[inline(always)]
-    fn fill_sound(&mut self, at: usize, signals: &[f64], noise: Noise) -> (Lanes, Scatter) {
-        let scatter = self.factors.sound(at, signals, noise, &mut self.work.sound);
+    fn fill_sound(&mut self, at: usize, subsets: &Subsets, noise: Noise) -> (Lanes, Scatter) {
+        let scatter = self.factors.sound(
+            at,
+            subsets,
+            subsets.scale.signal((0.75 / noise.concentration).min(0.15)),
+            noise,
+            &mut self.work.sound,
+        );
         let sound = self.work.sound.total() * (1.0 - self.factors.peaks.blocks[at].outlier);
         ((sound + self.work.outlier_weights[at]).at_least(1e-200), scatter)
     }
@@ -158,19 +168,19 @@ struct Sums {
     /// The degrees of freedom and the squares, as they bear on the sample's concentration.
     scatter: [Lanes; 2],
     artefacts: Lanes,
-    kept: Lanes,
+    fragility: Lanes,
     failed: Lanes,
     lost: [Lanes; MAX_MOI],
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn expect(likelihood: &mut Likelihood, signals: &[f64], noise: Noise) -> Expectation {
-    let peaks = likelihood.factors.peaks;
+fn expect(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Expectation {
+    let (peaks, signals) = (likelihood.factors.peaks, &subsets.signals);
     let (mut product, mut sums) = (Product::ONE, Sums::default());
     likelihood.work.readings.clear();
     likelihood.work.readings.resize(signals.len(), [Lanes::ZERO; 2]);
     for (at, block) in peaks.blocks.iter().enumerate() {
-        let (total, scatter) = likelihood.fill_sound(at, signals, noise);
+        let (total, scatter) = likelihood.fill_sound(at, subsets, noise);
         product.times(total, block.used);
         let Workspace { sound, readings, folded, outlier_weights, .. } = &mut *likelihood.work;
         sound.marginalise((1.0 - block.outlier) * block.used / total);
@@ -179,10 +189,12 @@ fn expect(likelihood: &mut Likelihood, signals: &[f64], noise: Noise) -> Expecta
         let (mut claimed, mut squares) = (Lanes::ZERO, Lanes::ZERO);
         for (chances, row) in sound.rows().zip(&peaks.rows[block.rows.clone()]).skip(1) {
             claimed += is_sound - chances[0];
+            sums.fragility +=
+                (is_sound - chances[0]) * row.fragility / (row.fragility * noise.dropout + 1.0);
             let artefact = row.artefact * noise.false_rate;
             sums.artefacts += chances[0] * artefact / (artefact + row.stutter);
-            let subsets = chances[..last].iter().zip(signals).zip(readings.iter_mut()).skip(1);
-            for ((&chance, &expected), reading) in subsets {
+            let ways = chances[..last].iter().zip(signals).zip(readings.iter_mut()).skip(1);
+            for ((&chance, &expected), reading) in ways {
                 let (precision, residual) = (chance * weight, row.signal - expected);
                 reading[0] += precision;
                 reading[1] += precision * row.signal;
@@ -193,13 +205,12 @@ fn expect(likelihood: &mut Likelihood, signals: &[f64], noise: Noise) -> Expecta
         folded.extend_from_slice(sound.rows().next().unwrap_or_default());
         let mut freedom = (claimed - is_sound).at_least(0.0) * block.mixed;
         let censored =
-            count_losses(folded, is_sound, &scatter, signals, noise, readings, &mut sums);
+            count_losses(folded, is_sound, &scatter, subsets, noise, readings, &mut sums);
         (freedom, squares) = (freedom + censored[0], squares + censored[1]);
         let share = share_of_variance(block, scatter.concentration, noise.concentration);
         sums.squares += squares;
         sums.scatter[0] += freedom * share;
         sums.scatter[1] += squares * share;
-        sums.kept += claimed;
     }
     let counts = Noise {
         concentration: Count {
@@ -207,7 +218,7 @@ fn expect(likelihood: &mut Likelihood, signals: &[f64], noise: Noise) -> Expecta
             exposure: 0.5 * sums.scatter[1].sum() / noise.concentration,
         },
         false_rate: Count { events: sums.artefacts.sum(), exposure: peaks.false_exposure },
-        dropout: Count { events: sums.failed.sum(), exposure: (sums.kept + sums.failed).sum() },
+        dropout: Count { events: sums.failed.sum(), exposure: sums.fragility.sum() },
     };
     let readings = likelihood.work.readings.iter();
     Expectation {
@@ -232,7 +243,7 @@ fn count_losses(
     unseen: &mut [Lanes],
     is_sound: Lanes,
     scatter: &Scatter,
-    signals: &[f64],
+    subsets: &Subsets,
     noise: Noise,
     readings: &mut [[Lanes; 2]],
     sums: &mut Sums,
@@ -242,14 +253,15 @@ fn count_losses(
         (Lanes::splat(1e-300), Lanes::ZERO, [Lanes::ZERO; 2]);
     let deviation = 1.0 / scatter.concentration.sqrt();
     by_strain(unseen, |strain, chance| {
-        let under = scatter.censored[strain] * (1.0 - noise.dropout);
-        let fell = chance * under / (under + noise.dropout);
+        let (under, fails) = (scatter.censored[strain], scatter.failed[strain]);
+        let fell = chance * under / (under + fails);
+        sums.fragility += (chance - fell) * fails / noise.dropout;
         // The mean and the mean square of a normal's tail follow from its hazard.
         let z = scatter.clearance[strain];
         let hazard = hazard(z);
         let precision = fell * scatter.concentration;
         readings[1 << strain][0] += precision;
-        readings[1 << strain][1] += precision * (signals[1 << strain] - hazard * deviation);
+        readings[1 << strain][1] += precision * (subsets.signals[1 << strain] - hazard * deviation);
         censored[0] += fell;
         censored[1] += fell * (z * hazard + 1.0).at_least(0.0);
         sums.lost[strain] += chance;
@@ -261,18 +273,26 @@ fn count_losses(
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn detail(likelihood: &mut Likelihood, signals: &[f64], noise: Noise) -> Detail {
-    let Factors { peaks, members } = likelihood.factors;
+fn detail(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Detail {
+    let (Factors { peaks, members }, signals) = (likelihood.factors, &subsets.signals);
     let mut detail = Detail {
         alleles: vec![vec![Lanes::ZERO; peaks.rows.len()]; members.len()],
         ..Detail::default()
     };
     for (at, block) in peaks.blocks.iter().enumerate() {
-        let (scales, scatter) = likelihood.fill(at, signals, noise);
+        let (scales, scatter) = likelihood.fill(at, subsets, noise);
         let Workspace { sound, outlier, folded, .. } = &mut *likelihood.work;
         sound.marginalise(scales[0]);
         outlier.marginalise(scales[1]);
+        detail.likelihood.push((1.0 - block.outlier) / scales[0]);
         detail.concentration.push(scatter.concentration);
+        let mut failed = scatter.failed;
+        folded.clear();
+        folded.extend_from_slice(sound.rows().next().unwrap_or_default());
+        by_strain(folded, |strain, chance| {
+            failed[strain] = chance * failed[strain] / (failed[strain] + scatter.censored[strain])
+        });
+        detail.failed.push(failed);
         detail.outlier.push(outlier.rows().take(1).flatten().fold(Lanes::ZERO, |sum, &p| sum + p));
         for ((sound, outlier), row) in sound.rows().zip(outlier.rows()).zip(block.rows.clone()) {
             let mut moments = [Lanes::ZERO; 3];

@@ -78,7 +78,7 @@ impl<'a> Population<'a> {
             frequencies: smooth(seen, panel),
             process: PitmanYor::GUESS,
             moi,
-            kinship: Kinship::default().shares(),
+            kinship: Kinship::NONE,
             size: (0.0, 0.0),
         };
         population.rebuild();
@@ -134,6 +134,10 @@ impl<'a> Population<'a> {
         self.renumber();
         self.rebuild();
         merged
+    }
+
+    pub fn founders(&self) -> impl Iterator<Item = (StrainId, &Evidence)> {
+        self.founders.iter().enumerate().map(|(id, founder)| (StrainId::new(id), &founder.evidence))
     }
 
     fn make_strain(
@@ -196,7 +200,7 @@ impl<'a> Population<'a> {
         self.strains = vec![Strain::default(); first + order.len()];
     }
 
-    /// Makes every strain from its founder and its messages. They must be blank.
+    /// Makes every strain from its founder and its messages.
     fn rebuild(&mut self) {
         let mut messages = vec![Vec::new(); self.strains.len()];
         self.holdings
@@ -211,6 +215,7 @@ impl<'a> Population<'a> {
                 self.make_strain(StrainId::new(id), count, sources.flat_map(Evidence::terms))
             })
             .collect();
+        self.strains.fill(Strain::default());
         (self.index, self.size) = (Index::new(self.panel.n_slots()), (0.0, 0.0));
         for (id, strain) in strains.into_iter().enumerate() {
             self.put(StrainId::new(id), strain);

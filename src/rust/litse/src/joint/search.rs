@@ -20,7 +20,7 @@ use super::likelihood::{Detail, Workspace};
 const MOST_MOVES: usize = 16;
 
 /// EM starts from no higher a concentration than this where the proportions are only a guess.
-const LOOSE_CONCENTRATION: f64 = 100.0;
+pub const LOOSE_CONCENTRATION: f64 = 100.0;
 
 /// A mixture to run EM from.
 enum Start {
@@ -98,9 +98,7 @@ impl Search<'_> {
     }
 
     pub fn detail(&mut self, mixture: &Mixture) -> Detail {
-        self.with_likelihood(mixture, |likelihood, at| {
-            likelihood.detail(&at.signals, mixture.noise)
-        })
+        self.with_likelihood(mixture, |likelihood, at| likelihood.detail(&at, mixture.noise))
     }
 
     /// Whether a better answer might lie far from the best one: it has new strains, or leaves

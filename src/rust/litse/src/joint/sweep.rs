@@ -14,13 +14,13 @@ use super::population::{Founder, Population};
 use super::search::mixture::Source;
 use super::search::Effort;
 use super::visit::{Context, Memory, Turn};
-use super::{posterior, Settings};
+use super::{odd_loci, posterior, Settings};
 use crate::data::Data;
 use crate::fit::{Abundance, Fit, Iteration};
 use crate::ids::SampleId;
 
-const FEWEST_SWEEPS: usize = 4;
-const MOST_SWEEPS: usize = 12;
+const MOST_MENDINGS: usize = 3;
+const MOST_SWEEPS: usize = 15;
 
 /// The loop has converged when at most this share of the samples moves in a sweep...
 const MOVING: f64 = 0.01;
@@ -37,6 +37,7 @@ pub struct Loop<'a> {
     pub memories: Vec<Memory>,
     /// The samples that were read, the simplest first.
     pub order: Vec<SampleId>,
+    trace: Vec<Iteration>,
     /// The MOI of samples outside the data.
     outside_moi: Vec<f64>,
 }
@@ -72,29 +73,25 @@ impl<'a> Loop<'a> {
             assay,
             memories: vec![Memory::default(); data.samples.len()],
             order,
+            trace: Vec::new(),
             outside_moi,
         }
     }
 
     pub fn run(mut self) -> Result<Fit, Stopped> {
-        let readings: usize = self.data.samples.iter().map(|sample| sample.readings().len()).sum();
-        let mut trace: Vec<Iteration> = Vec::new();
+        self.warm_up()?;
+        self.population.kinship = Kinship::default().shares();
         let mut converged = false;
-        while !converged && trace.len() < MOST_SWEEPS {
-            let moved = self.sweep(trace.len())?;
-            let now = self.iteration();
-            let gain =
-                trace.last().map_or(f64::MAX, |last| now.log_likelihood - last.log_likelihood);
-            trace.push(now);
-            converged = trace.len() >= FEWEST_SWEEPS
-                && moved as f64 <= MOVING * self.order.len() as f64
-                && gain <= GAINING * readings as f64 + 1.0;
+        self.sweep(Effort::Climb)?;
+        while !converged && self.trace.len() < MOST_SWEEPS {
+            let moved = self.sweep(Effort::Check)?;
+            converged = self.has_converged(moved);
         }
         let samples = posterior::conclude(&self)?;
         let process = self.population.process;
         Ok(Fit {
             samples,
-            trace,
+            trace: self.trace,
             converged,
             abundance: Abundance::PitmanYor {
                 strength: process.strength,
@@ -102,6 +99,42 @@ impl<'a> Loop<'a> {
             },
             bias: self.assay.bias.ln().iter().map(|ln| ln.exp()).collect(),
         })
+    }
+
+    /// Learns the assay while no strain may be a relative of another. Otherwise a near copy of a
+    /// strain would soak up each biased locus, and the bias would never show.
+    fn warm_up(&mut self) -> Result<(), Stopped> {
+        self.sweep(Effort::Restart)?;
+        self.sweep(Effort::Restart)?;
+        let mut rounds = 0;
+        while rounds < MOST_MENDINGS && odd_loci::mend(self)? {
+            self.vote()?;
+            self.sweep(Effort::Climb)?;
+            rounds += 1;
+        }
+        self.vote()
+    }
+
+    fn has_converged(&self, moved: usize) -> bool {
+        let readings: usize = self.data.samples.iter().map(|sample| sample.readings().len()).sum();
+        let [.., before, now] = &self.trace[..] else { return false };
+        moved as f64 <= MOVING * self.order.len() as f64
+            && now.log_likelihood - before.log_likelihood <= GAINING * readings as f64 + 1.0
+    }
+
+    /// Has every sample tell its strains what it sees with no regard to the others. Strains that keep
+    /// meeting confirm each other's alleles, so the first samples' mistakes would otherwise last.
+    fn vote(&mut self) -> Result<(), Stopped> {
+        let setting = self.setting();
+        let vote = |work: &mut Workspace, &id: &SampleId| {
+            self.monitor.check()?;
+            let strains = self.population.holdings[id.index()].iter().map(|held| Some(held.strain));
+            Ok((id, strains.zip(self.turn(id).vote(&setting, work)).collect()))
+        };
+        let answers: Vec<_> =
+            self.order.par_iter().map_init(Workspace::default, vote).collect::<Result<_, _>>()?;
+        self.population.commit(answers);
+        Ok(())
     }
 
     pub fn setting(&self) -> Setting<'_> {
@@ -118,7 +151,8 @@ impl<'a> Loop<'a> {
     }
 
     /// Gives every sample a turn, then learns. Returns the number of samples that moved.
-    fn sweep(&mut self, number: usize) -> Result<usize, Stopped> {
+    fn sweep(&mut self, effort: Effort) -> Result<usize, Stopped> {
+        let number = self.trace.len();
         let Self { data, monitor, .. } = *self;
         let max_moi = self.settings.max_moi;
         monitor.begin(format!("Phasing, sweep {}", number + 1), self.order.len());
@@ -130,11 +164,7 @@ impl<'a> Loop<'a> {
                 Context { population: &self.population, setting: &setting, max_moi, monitor };
             let take_turn = |work: &mut Workspace, &id: &SampleId| {
                 let turn = self.turn(id);
-                let effort = match (number, turn.memory.moved) {
-                    (0..=1, _) | (_, true) => Effort::Restart,
-                    (2, _) => Effort::Climb,
-                    _ => Effort::Check,
-                };
+                let effort = if turn.memory.moved { Effort::Restart } else { effort };
                 let report = turn
                     .search(context, effort, work, |search, detail| turn.report(search, &detail))?;
                 monitor.advance(1).map(|()| report)
@@ -146,7 +176,7 @@ impl<'a> Loop<'a> {
                 .collect::<Result<_, _>>()?;
             let mut answers = Vec::with_capacity(batch.len());
             for (&id, (answer, findings, memory)) in batch.iter().zip(reports) {
-                tally.add(&findings);
+                tally.add(&findings, &self.assay);
                 self.memories[id.index()] = memory;
                 answers.push((id, answer));
             }
@@ -154,11 +184,15 @@ impl<'a> Loop<'a> {
         }
         self.assay.learn(&tally, &data.panel, &self.population.frequencies);
         self.learn_priors();
+
         let moved = self.order.iter().copied().filter(|id| self.memories[id.index()].moved);
         for id in self.population.renew(&moved.collect::<Vec<_>>()) {
             self.memories[id.index()].moved = true;
         }
-        Ok(self.memories.iter().filter(|memory| memory.moved).count())
+        let moved = self.memories.iter().filter(|memory| memory.moved).count();
+        let now = self.iteration();
+        self.trace.push(now);
+        Ok(moved)
     }
 
     fn learn_priors(&mut self) {
@@ -175,7 +209,9 @@ impl<'a> Loop<'a> {
             }
         }
         self.population.moi = MoiPrior::new(moi);
-        self.population.kinship = kinship.shares();
+        if self.population.kinship != Kinship::NONE {
+            self.population.kinship = kinship.shares();
+        }
     }
 
     fn iteration(&self) -> Iteration {

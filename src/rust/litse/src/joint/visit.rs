@@ -2,20 +2,24 @@
 
 use monitor::{Monitor, Stopped};
 
-use super::assay::floor::{self, ByLevel};
+use super::assay::floor::{self, ByLevel, Floor};
+use super::assay::losses::Exposed;
+use super::assay::scale::Scale;
 use super::assay::shrink::Count;
-use super::assay::{AlleleFinding, Findings, LocusFinding, Noise};
-use super::likelihood::factors::lower_tail;
+use super::assay::{AlleleFinding, Assay, Findings, LocusFinding, Noise};
+use super::likelihood::factors::{lower_tail, OUTLIER_ERROR};
 use super::likelihood::lanes::Lanes;
 use super::likelihood::peaks::{Peaks, Setting, Site};
-use super::likelihood::{share_of_variance, Detail, Workspace};
+use super::likelihood::{
+    prior::Prior, share_of_variance, subsets::Subsets, Detail, Likelihood, Member, Workspace,
+};
 use super::population::profile::Evidence;
 use super::population::{Answer, Population};
 use super::search::mixture::{Mixture, Part, Source};
 use super::search::moves::message;
 use super::search::score::Scored;
 use super::search::shortlist::Shortlist;
-use super::search::{Effort, Search};
+use super::search::{Effort, Search, LOOSE_CONCENTRATION};
 use crate::data::Sample;
 use crate::ids::SampleId;
 
@@ -50,11 +54,18 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    pub fn peaks(&self, setting: &Setting) -> Peaks {
-        let likelihood =
-            self.memory.floor.unwrap_or_else(|| floor::likelihood(self.smallest(), |_| 0.0));
-        let floor = setting.assay.is_sized().then(|| setting.assay.floors.estimate(&likelihood));
-        Peaks::new(self.sample, setting, floor.unwrap_or_default(), &self.memory.artefacts)
+    /// The sample's floor and scale, going by its last turn.
+    pub fn floor_and_scale(&self, assay: &Assay) -> (Floor, Scale) {
+        let Memory { noise, floor, .. } = self.memory;
+        let floor_unknown = floor.is_none();
+        let likelihood = floor.unwrap_or_else(|| floor::likelihood(self.smallest(), |_| 0.0));
+        let floor = assay.is_sized().then(|| assay.floors.estimate(&likelihood));
+        let share = if floor_unknown {
+            1.0
+        } else {
+            noise.concentration / assay.samples.concentration.mean
+        };
+        (floor.unwrap_or_default(), assay.scale.for_sample(share))
     }
 
     /// Searches the sample, and hands `conclude` the finished search and its best set's detail.
@@ -66,13 +77,29 @@ impl Turn<'_> {
         conclude: impl FnOnce(&mut Search, Detail) -> T,
     ) -> Result<T, Stopped> {
         let Context { population, setting, max_moi, monitor } = context;
-        let peaks = &self.peaks(setting);
+        let (floor, scale) = self.floor_and_scale(setting.assay);
+        let peaks = &Peaks::new(self.sample, setting, floor, scale, &self.memory.artefacts);
         let shortlist = Shortlist::new(population, self.id, &self.memory.moi, peaks, setting);
         let last = self.last_answer(population, &shortlist);
         let mut search =
             Search { peaks, setting, shortlist, max_moi, monitor, work, visited: Vec::new() };
         let detail = search.run(last, effort)?;
         Ok(conclude(&mut search, detail))
+    }
+
+    /// The message to each strain of the last answer, were nothing known of any of them.
+    pub fn vote(&self, setting: &Setting, work: &mut Workspace) -> Vec<Evidence> {
+        let (Memory { parts, noise, artefacts, .. }, assay) = (self.memory, setting.assay);
+        let (floor, scale) = self.floor_and_scale(assay);
+        let peaks = Peaks::new(self.sample, setting, floor, scale, artefacts);
+        let fresh = Prior::fresh(&peaks);
+        let members = vec![Member { prior: &fresh, sibling: None }; parts.len()];
+        let subsets = Subsets::new(parts.iter().map(|part| part.proportion), scale, &assay.losses);
+        let detail = Likelihood::new(&peaks, &members, assay.samples.false_rate.mean, work).detail(
+            &subsets,
+            Noise { concentration: noise.concentration.min(LOOSE_CONCENTRATION), ..*noise },
+        );
+        detail.alleles.iter().map(|posterior| peaks.evidence(&message(posterior, &fresh))).collect()
     }
 
     /// What a finished search tells the population and the assay, and what to remember of it.
@@ -120,20 +147,33 @@ impl Turn<'_> {
                 if matches!(part.source, Source::Sibling(..)) { part.source } else { Source::New };
             Part { source: shortlist.place(held.strain).map_or(new, Source::Shared), ..*part }
         });
-        (!self.memory.parts.is_empty())
-            .then(|| Mixture { parts: parts.collect(), noise: self.memory.noise })
+        let mut mixture = Mixture { parts: parts.collect(), noise: self.memory.noise };
+        // Two of its strains may have been merged since.
+        for at in (0..mixture.moi()).rev() {
+            let source = mixture.parts[at].source;
+            if let Some(twin) = mixture.parts[..at]
+                .iter()
+                .position(|part| !source.is_new() && part.source == source)
+            {
+                mixture = mixture.drop(at, Some(twin));
+            }
+        }
+        (mixture.moi() > 0).then_some(mixture)
     }
 
     fn findings(&self, search: &Search, best: &Scored, detail: &Detail) -> Findings {
-        let (peaks, noise, scale) = (search.peaks, best.mixture.noise, search.setting.assay.scale);
+        let (peaks, noise, scale) = (search.peaks, best.mixture.noise, search.peaks.scale);
         let losses = || best.mixture.parts.iter().zip(best.lost).filter(|(_, lost)| *lost > 0.05);
         let ln_losses = |level: f64| {
             let ln_loss = |(part, lost): (&Part, f64)| {
-                let clearance = (scale.signal(part.proportion) - scale.signal(level))
+                let clearance = (scale.signal(part.proportion)
+                    - scale.signal(level.max((0.75 / noise.concentration).min(0.15))))
                     * noise.concentration.sqrt();
                 let censored =
                     if level > 0.0 { lower_tail(Lanes::splat(clearance))[0] } else { 0.0 };
-                lost * (censored + noise.dropout).ln()
+                lost * (censored
+                    + noise.dropout * search.setting.assay.losses.at_size(part.proportion))
+                .ln()
             };
             losses().map(ln_loss).sum()
         };
@@ -148,6 +188,7 @@ impl Turn<'_> {
         for (site, block, lane) in peaks.lanes() {
             add_site(&mut findings, search, detail, (site, block, lane));
         }
+        findings.exposed = exposed(search, &best.mixture, detail);
         findings.counts.false_rate.events +=
             peaks.sites.iter().map(|s| s.peaks.len() - s.laid).sum::<usize>() as f64;
         findings
@@ -156,29 +197,56 @@ impl Turn<'_> {
 
 /// For each strain of a mixture: which one it is, and the log of its message to it.
 fn answer(search: &Search, mixture: &Mixture, detail: &Detail) -> Answer {
-    let peaks = search.peaks;
     let tell = |(part, posterior): (&Part, &Vec<Lanes>)| {
         let message = message(posterior, &search.shortlist.prior(part.source));
-        let mut terms = vec![(0, 0.0); peaks.peaks.len()];
-        for (site, block, lane) in peaks.lanes() {
-            let rows = &message[peaks.blocks[block].rows.clone()];
-            let unseen = rows[0][lane].max(1e-100);
-            for (at, peak) in peaks.peaks[site.peaks.clone()].iter().enumerate() {
-                let ratio = if at < site.laid {
-                    (rows[at + 1][lane] / unseen).clamp(1e-12, 1e12)
-                } else {
-                    1.0
-                };
-                terms[peak.place] = (peak.slot as u32, (ratio as f32).ln());
-            }
-        }
         let strain = match part.source {
             Source::Shared(place) => Some(search.shortlist.candidates[place].id),
             _ => None,
         };
-        (strain, Evidence::sum(terms.into_iter().filter(|term| term.1 != 0.0)))
+        (strain, search.peaks.evidence(&message))
     };
     mixture.parts.iter().zip(&detail.alleles).map(tell).collect()
+}
+
+/// The alleles that the mixture's strains have at sound loci, whether they were seen or lost.
+fn exposed(search: &Search, mixture: &Mixture, detail: &Detail) -> Vec<Exposed> {
+    let (peaks, mut exposed) = (search.peaks, Vec::with_capacity(search.peaks.peaks.len()));
+    for (site, block, lane) in peaks.lanes() {
+        let unclaimed = &detail.unclaimed[peaks.blocks[block].rows.start + 1..];
+        exposed.extend(peaks.laid(site).iter().zip(unclaimed).map(|(peak, unclaimed)| Exposed {
+            slot: Some(peak.slot),
+            proportion: peak.corrected,
+            chance: (1.0 - unclaimed[lane]) * (1.0 - detail.outlier[block][lane]),
+            lost: false,
+        }));
+        let failed = &detail.failed[block][..mixture.moi()];
+        // Strains that are lost together are mostly on one allele.
+        let together = failed.iter().map(|chance| chance[lane]).sum::<f64>().max(1.0);
+        for (part, chance) in
+            mixture.parts.iter().zip(failed).filter(|(_, chance)| chance[lane] > 1e-3)
+        {
+            let slot = match part.source {
+                Source::Shared(place) => {
+                    let mut listed = search.shortlist.candidates[place]
+                        .profile
+                        .listed(site.locus, &search.setting.frequencies);
+                    let unseen =
+                        |slot: usize| peaks.laid(site).iter().all(|peak| peak.slot != slot);
+                    listed
+                        .find(|&(slot, chance)| chance > 0.5 && unseen(slot))
+                        .map(|(slot, _)| slot)
+                }
+                _ => None,
+            };
+            exposed.push(Exposed {
+                slot,
+                proportion: part.proportion,
+                chance: chance[lane] / together,
+                lost: true,
+            });
+        }
+    }
+    exposed
 }
 
 /// Adds what one locus says of the assay.
@@ -188,7 +256,7 @@ fn add_site(
     detail: &Detail,
     (site, at, lane): (&Site, usize, usize),
 ) {
-    let (peaks, scale, noise) = (search.peaks, search.setting.assay.scale, findings.noise);
+    let (peaks, scale, noise) = (search.peaks, search.peaks.scale, findings.noise);
     let (block, first) = (&peaks.blocks[at], findings.alleles.len());
     let rows = block.rows.start + 1..block.rows.start + 1 + site.laid;
     for (at, peak) in peaks.peaks[site.peaks.clone()].iter().enumerate() {
@@ -253,6 +321,10 @@ fn add_site(
             exposure: 0.5 * share * squares / block.precision[lane],
         };
         found.outlier = Count { events: outlier, exposure: 1.0 };
+    } else {
+        // A lone allele is an outlier only in the chance that it lost another.
+        let excess = detail.outlier[at][lane] - block.outlier[lane];
+        found.outlier = Count { events: excess.max(0.0), exposure: OUTLIER_ERROR };
     }
     findings.loci.push(found);
 }

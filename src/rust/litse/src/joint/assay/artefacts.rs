@@ -66,6 +66,12 @@ impl Artefacts {
         self.spread.estimate(Count { events: (count.events - own).max(0.0), ..count })
     }
 
+    /// Forgets a locus's record.
+    pub fn acquit(&mut self, locus: LocusId, panel: &Panel) {
+        self.loci[locus.index()] = 1.0;
+        self.alleles[panel.slots(locus)].fill(Count::default());
+    }
+
     pub fn size_density(&self, proportion: f64) -> f64 {
         self.sizes[octave(proportion)] / (proportion.max(1e-5) * LN_2)
     }

@@ -43,6 +43,12 @@ impl Scale {
         Self { power, factor: 2f64.sqrt() * 0.5f64.powf(1.0 - power) / power }
     }
 
+    /// The scale of a sample whose concentration is this `share` of a typical one's. What makes a
+    /// sample noisy is having few molecules.
+    pub fn for_sample(self, share: f64) -> Self {
+        Self::new(0.5 - (0.5 - self.power) * share.min(1.0))
+    }
+
     pub fn power(self) -> f64 {
         self.power
     }

@@ -3,29 +3,29 @@
 use super::lanes::Lanes;
 use super::partition::Partition;
 use super::peaks::{Block, Peaks, Row};
+use super::subsets::Subsets;
 use super::Member;
 use crate::joint::assay::Noise;
 use crate::joint::MAX_MOI;
 
 /// At an outlier, the chance that an allele is lost, and the rate of false alleles of any size.
-const OUTLIER_ERROR: f64 = 0.1;
+pub const OUTLIER_ERROR: f64 = 0.1;
 
-/// The normal density's shape, exp(-`half_square`), with the tails of a t on 31 degrees of
-/// freedom. That forgives real assays a little, and takes five multiplications.
+/// The density of a t on 7 degrees of freedom with variance 1, over the normal's at 0. Its tails
+/// forgive the quirks of real assays, and it takes no exponential.
 #[inline(always)]
-fn bell(half_square: Lanes) -> Lanes {
-    let root = 16.0 / (half_square.min(Lanes::splat(150.0)) + 16.0);
+fn bell(square: Lanes) -> Lanes {
+    let root = 5.0 / (square.min(Lanes::splat(1e5)) + 5.0);
     let square = root * root;
-    let fourth = square * square;
-    let eighth = fourth * fourth;
-    eighth * eighth
+    square * square
 }
 
-/// The chance of falling `z` standard deviations or more below the mean, after Lin (1989).
+/// The chance that a normal falls `z` or more below its mean, by Lin's (1989) approximation.
 #[inline(always)]
 pub fn lower_tail(z: Lanes) -> Lanes {
-    let size = z.map(f64::abs);
-    let tail = bell(size * (size * 0.416 + 0.717)) * 0.5;
+    let size = z.map(f64::abs).min(Lanes::splat(20.0));
+    let root = 16.0 / (size * (size * 0.416 + 0.717) + 16.0);
+    let tail = (0..4).fold(root, |power, _| power * power) * 0.5;
     tail.zip(z, |tail, z| if z > 0.0 { tail } else { 1.0 - tail })
 }
 
@@ -45,6 +45,8 @@ pub struct Scatter {
     /// in standard deviations, and the chance that it falls under.
     pub clearance: [Lanes; MAX_MOI],
     pub censored: [Lanes; MAX_MOI],
+    /// And the chance that it is above the floor and lost all the same.
+    pub failed: [Lanes; MAX_MOI],
 }
 
 /// A set of strains against a sample's peaks.
@@ -55,44 +57,48 @@ pub struct Factors<'a> {
 }
 
 impl Factors<'_> {
-    /// Fills `partition` for a sound locus. `signals` has each subset's expected signal.
+    /// Fills `partition` for a sound locus.
     #[inline(always)]
     pub fn sound(
         self,
         at: usize,
-        signals: &[f64],
+        subsets: &Subsets,
+        molecule: f64,
         noise: Noise,
         partition: &mut Partition,
     ) -> Scatter {
-        let (block, moi) = (&self.peaks.blocks[at], self.members.len());
+        let (block, moi, signals) = (&self.peaks.blocks[at], self.members.len(), &subsets.signals);
         let concentration =
             1.0 / (1.0 / (block.precision * noise.concentration) + block.least_variance);
         let root = concentration.sqrt();
         let blank = [Lanes::ZERO; MAX_MOI];
-        let mut scatter = Scatter { concentration, clearance: blank, censored: blank };
+        let mut scatter =
+            Scatter { concentration, clearance: blank, censored: blank, failed: blank };
         for (strain, member) in self.members.iter().enumerate() {
-            let clearance = (signals[1 << strain] - block.floor * member.prior.damping[at]) * root;
+            let [gain, proneness] = member.prior.unseen[at];
+            let clearance = (signals[1 << strain] - (block.floor / gain).at_least(molecule)) * root;
+            let odds = proneness * (subsets.fragility[strain] * noise.dropout);
             scatter.clearance[strain] = clearance;
             scatter.censored[strain] = lower_tail(clearance) * self.peaks.floor.chance;
+            scatter.failed[strain] = (1.0 - scatter.censored[strain]) * odds / (odds + 1.0);
         }
         let mut rows = partition.rows_mut(block.rows.len(), moi).zip(block.rows.clone());
         if let Some((unseen, _)) = rows.next() {
-            let lost =
-                |strain: usize| scatter.censored[strain] * (1.0 - noise.dropout) + noise.dropout;
+            let lost = |strain: usize| scatter.censored[strain] + scatter.failed[strain];
             self.fill_unseen(block, lost, unseen);
         }
-        let (half, unmixed) = (concentration * block.mixed * 0.5, 1.0 - block.mixed);
-        let closure = (block.closure / root) * block.mixed + unmixed;
+        let (precision, unmixed) = (concentration * block.mixed, 1.0 - block.mixed);
+        let closure = (block.closure / root / 1.1418) * block.mixed + unmixed;
         for (factors, at) in rows {
             let row = &self.peaks.rows[at];
-            let height =
-                (row.height * root * block.mixed + unmixed * row.present) * (1.0 - noise.dropout);
+            let height = (row.height * root * block.mixed * 1.1418 + unmixed * row.present)
+                / (row.fragility * noise.dropout + 1.0);
             self.fill_priors(at, height, factors);
             // With every strain on one allele there is nothing to scatter.
             let last = factors.len() - 1;
             for (factor, &expected) in factors[..last].iter_mut().zip(signals).skip(1) {
                 let residual = row.signal - expected;
-                *factor = *factor * bell(residual * residual * half);
+                *factor = *factor * bell(residual * residual * precision);
             }
             factors[0] = row.false_density(noise.false_rate);
             if at == block.rows.start + 1 {

@@ -10,22 +10,25 @@ use super::lanes::{Lanes, WIDTH};
 use crate::data::{Measure, Panel, Reading, Sample};
 use crate::ids::{AlleleId, LocusId};
 use crate::joint::assay::floor::Floor;
+use crate::joint::assay::scale::Scale;
 use crate::joint::assay::stutter::Echo;
 use crate::joint::assay::{artefacts, Assay};
+use crate::joint::population::profile::Evidence;
 
 /// The slot of a lane that has no allele in a row.
 pub const NO_SLOT: u32 = u32::MAX;
 
 /// The assay and the allele frequencies of one sweep, with what follows from them for all samples.
+#[derive(Clone)]
 pub struct Setting<'a> {
     pub panel: &'a Panel,
     pub assay: &'a Assay,
     pub frequencies: Vec<f64>,
     /// Each allele's bias, and the factor by which that raises its signal.
     bias: Vec<f64>,
-    pub gains: Vec<f64>,
-    /// For each locus, the sums over its alleles of frequency times gain, and of frequency squared.
-    sums: Vec<(f64, f64)>,
+    gains: Vec<f64>,
+    /// For each locus, [`Self::tally`] over its alleles by frequency.
+    sums: Vec<[f64; 3]>,
     /// A reading's smallest alleles, past this many, are taken to be false.
     most_alleles: usize,
 }
@@ -34,14 +37,31 @@ impl<'a> Setting<'a> {
     pub fn new(panel: &'a Panel, assay: &'a Assay, frequencies: Vec<f64>, max_moi: usize) -> Self {
         let raised = |power: f64| assay.bias.ln().iter().map(move |ln| (power * ln).exp());
         let gains: Vec<f64> = raised(assay.scale.power()).collect();
-        let sums = |locus| {
-            let terms = panel.slots(locus).map(|slot| (frequencies[slot], gains[slot]));
-            terms.fold((0.0, 0.0), |sums, (f, gain)| (sums.0 + f * gain, sums.1 + f * f))
-        };
-        let sums = panel.loci().map(sums).collect();
         // Without sizes there is no telling which to leave out.
         let most_alleles = if assay.is_sized() { max_moi + 1 } else { 2 * max_moi + 4 };
-        Self { panel, assay, frequencies, bias: raised(1.0).collect(), gains, sums, most_alleles }
+        let bias = raised(1.0).collect();
+        let mut setting =
+            Self { panel, assay, frequencies, bias, gains, sums: Vec::new(), most_alleles };
+        setting.sums = panel.loci().map(|locus| setting.sum(locus)).collect();
+        setting
+    }
+
+    pub fn set_bias(&mut self, locus: LocusId, slot: usize, ln: f64) {
+        (self.bias[slot], self.gains[slot]) = (ln.exp(), (self.assay.scale.power() * ln).exp());
+        self.sums[locus.index()] = self.sum(locus);
+    }
+
+    fn sum(&self, locus: LocusId) -> [f64; 3] {
+        self.panel
+            .slots(locus)
+            .fold([0.0; 3], |sums, slot| self.tally(sums, slot, self.frequencies[slot]))
+    }
+
+    /// Adds to `sums` a `weight` of an allele's gain, its proneness to loss and its frequency.
+    #[inline]
+    pub fn tally(&self, sums: [f64; 3], slot: usize, weight: f64) -> [f64; 3] {
+        let traits = [self.gains[slot], self.assay.losses.proneness[slot], self.frequencies[slot]];
+        std::array::from_fn(|at| sums[at] + weight * traits[at])
     }
 }
 
@@ -96,8 +116,8 @@ pub struct Block {
     pub flat: Lanes,
     /// The chance that two strains on unseen alleles are on the same one.
     pub together: Lanes,
-    /// The sum over unseen alleles of frequency times gain.
-    pub unseen_gain: Lanes,
+    /// The sums over unseen alleles, by frequency, of their gain and their proneness to loss.
+    pub unseen: [Lanes; 2],
 }
 
 #[derive(Debug, Clone, Default)]
@@ -115,6 +135,8 @@ pub struct Row {
     pub stutter: Lanes,
     /// Its share of the locus's false alleles.
     pub share: Lanes,
+    /// The odds that it would have been lost, for each unit of the dropout rate.
+    pub fragility: Lanes,
 }
 
 #[derive(Debug, Clone)]
@@ -125,27 +147,48 @@ pub struct Peaks {
     pub blocks: Vec<Block>,
     pub rows: Vec<Row>,
     pub floor: Floor,
+    pub scale: Scale,
     /// The number of typical loci that the sample's loci count for, as to false alleles.
     pub false_exposure: f64,
 }
 
 impl Peaks {
     /// `own_artefacts` is what the sample last added to each of its alleles' records.
-    pub fn new(sample: &Sample, setting: &Setting, floor: Floor, own_artefacts: &[f32]) -> Self {
+    pub fn new(
+        sample: &Sample,
+        setting: &Setting,
+        floor: Floor,
+        scale: Scale,
+        own_artefacts: &[f32],
+    ) -> Self {
         let mut peaks = Vec::with_capacity(own_artefacts.len());
         let read = |reading| Site::new(&reading, setting, own_artefacts, &mut peaks);
         let mut sites: Vec<Site> = sample.readings().map(read).collect();
         sites.sort_by_key(|site| std::cmp::Reverse(site.laid));
         let false_exposure = sites.iter().map(|s| setting.assay.artefacts.at_locus(s.locus)).sum();
         let mut rows = Vec::new();
-        let lay = |sites: &[Site]| Block::new(sites, &peaks, setting, floor, &mut rows);
+        let lay = |sites: &[Site]| Block::new(sites, &peaks, setting, floor, scale, &mut rows);
         let blocks = sites.chunks(WIDTH).map(lay).collect();
-        Self { peaks, sites, blocks, rows, floor, false_exposure }
+        Self { peaks, sites, blocks, rows, floor, scale, false_exposure }
     }
 
     /// Each site with its block and its lane.
     pub fn lanes(&self) -> impl Iterator<Item = (&Site, usize, usize)> {
         self.sites.iter().enumerate().map(|(at, site)| (site, at / WIDTH, at % WIDTH))
+    }
+
+    /// A message laid out like the rows, as evidence on the alleles.
+    pub fn evidence(&self, message: &[Lanes]) -> Evidence {
+        let mut terms = vec![(0, 0.0); self.peaks.len()];
+        for (site, block, lane) in self.lanes() {
+            let rows = &message[self.blocks[block].rows.clone()];
+            let unseen = rows[0][lane].max(1e-100);
+            for (peak, row) in self.laid(site).iter().zip(&rows[1..]) {
+                let ratio = (row[lane] / unseen).clamp(1e-12, 1e12) as f32;
+                terms[peak.place] = (peak.slot as u32, ratio.ln());
+            }
+        }
+        Evidence::sum(terms.into_iter().filter(|term| term.1 != 0.0))
     }
 
     /// The peaks of a site that have rows, the tallest first.
@@ -196,6 +239,7 @@ impl Block {
         peaks: &[Peak],
         setting: &Setting,
         floor: Floor,
+        scale: Scale,
         rows: &mut Vec<Row>,
     ) -> Self {
         let (assay, start) = (setting.assay, rows.len());
@@ -205,13 +249,13 @@ impl Block {
         for lane in 0..WIDTH {
             let site = &sites[lane.min(sites.len() - 1)];
             let (mut unseen, mut variance) = (1.0, 0.0);
-            let (mut gain, mut square) = setting.sums[site.locus.index()];
+            let mut sums = setting.sums[site.locus.index()];
             for (row, peak) in
                 rows[start + 1..].iter_mut().zip(&peaks[site.peaks.clone()][..site.laid])
             {
                 let frequency = setting.frequencies[peak.slot];
-                let signal = assay.scale.signal(peak.corrected);
-                let slope = assay.scale.slope(peak.corrected, signal);
+                let signal = scale.signal(peak.corrected);
+                let slope = scale.slope(peak.corrected, signal);
                 row.slots[lane] = peak.slot as u32;
                 row.present[lane] = 1.0;
                 row.frequency[lane] = frequency;
@@ -220,9 +264,10 @@ impl Block {
                 row.artefact[lane] = peak.artefact;
                 row.stutter[lane] = peak.echo.intensity;
                 row.share[lane] = peak.share;
+                row.fragility[lane] =
+                    assay.losses.at_size(peak.corrected) * assay.losses.proneness[peak.slot];
                 unseen -= frequency;
-                gain -= frequency * setting.gains[peak.slot];
-                square -= frequency * frequency;
+                sums = setting.tally(sums, peak.slot, -frequency);
                 variance += 1.0 / (slope * slope);
             }
             let unseen = if site.laid < setting.panel.n_alleles(site.locus) { unseen } else { 0.0 };
@@ -232,12 +277,12 @@ impl Block {
             block.mixed[lane] = f64::from(assay.is_sized() && site.laid > 1);
             block.precision[lane] = assay.precision[site.locus.index()];
             block.least_variance[lane] = 1.0 / site.depth;
-            block.floor[lane] = assay.scale.signal(floor / site.total);
+            block.floor[lane] = scale.signal(floor / site.total);
             block.closure[lane] = (TAU * variance).sqrt();
             block.outlier[lane] = assay.outliers[site.locus.index()];
             block.flat[lane] = (1..site.laid.min(5)).product::<usize>() as f64;
-            block.together[lane] = (square / (unseen * unseen + 1e-300)).clamp(0.01, 1.0);
-            block.unseen_gain[lane] = gain.max(0.0);
+            block.together[lane] = (sums[2] / (unseen * unseen + 1e-300)).clamp(0.01, 1.0);
+            (0..2).for_each(|at| block.unseen[at][lane] = sums[at].max(0.0));
         }
         block
     }

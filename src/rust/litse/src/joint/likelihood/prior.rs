@@ -2,7 +2,7 @@
 
 use super::lanes::{Lanes, Product};
 use super::peaks::{Peaks, Setting};
-use crate::joint::population::profile::Profile;
+use crate::ids::LocusId;
 
 /// No allele is ruled out beyond this, which keeps every locus's likelihood above zero.
 const LEAST_CHANCE: f64 = 1e-12;
@@ -11,44 +11,53 @@ const LEAST_CHANCE: f64 = 1e-12;
 pub struct Prior {
     /// The chance of each row's allele. For a block's first row, that of any unseen allele.
     pub rows: Vec<Lanes>,
-    /// For each block, one over the factor by which bias raises the unseen allele's signal.
-    pub damping: Vec<Lanes>,
+    /// For each block, if the allele is unseen: the factor by which bias raises its signal, and how
+    /// prone it is to be lost.
+    pub unseen: Vec<[Lanes; 2]>,
 }
 
 impl Prior {
     /// A new strain: its alleles are draws from the population's.
     pub fn fresh(peaks: &Peaks) -> Self {
         let rows = peaks.rows.iter().map(|row| row.frequency).collect();
-        Self::finish(rows, peaks.blocks.iter().map(|block| block.unseen_gain).collect(), peaks)
+        Self::finish(rows, peaks.blocks.iter().map(|block| block.unseen).collect(), peaks)
     }
 
-    pub fn of(profile: &Profile, peaks: &Peaks, setting: &Setting) -> Self {
+    /// A strain of the population, from each locus of its profile.
+    pub fn from_loci<'a>(
+        profile: impl Fn(LocusId) -> (f64, &'a [(u32, f32)]),
+        peaks: &Peaks,
+        setting: &Setting,
+    ) -> Self {
         let mut rows: Vec<Lanes> = peaks.rows.iter().map(|row| row.frequency).collect();
-        let mut gains: Vec<Lanes> = peaks.blocks.iter().map(|block| block.unseen_gain).collect();
+        let mut unseen: Vec<_> = peaks.blocks.iter().map(|block| block.unseen).collect();
         for (site, block, lane) in peaks.lanes() {
-            let (base, excesses) = profile.at(site.locus);
+            let (base, excesses) = profile(site.locus);
             let range =
                 peaks.blocks[block].rows.start..peaks.blocks[block].rows.start + site.laid + 1;
             let (layout, rows) = (&peaks.rows[range.clone()], &mut rows[range]);
             rows.iter_mut().for_each(|row| row[lane] *= base);
-            gains[block][lane] *= base;
+            let mut sums = [base * unseen[block][0][lane], base * unseen[block][1][lane], 0.0];
             for &(slot, excess) in excesses {
                 let row = layout.iter().position(|row| row.slots[lane] == slot).unwrap_or(0);
                 rows[row][lane] += f64::from(excess);
                 if row == 0 {
-                    gains[block][lane] += f64::from(excess) * setting.gains[slot as usize];
+                    sums = setting.tally(sums, slot as usize, f64::from(excess));
                 }
             }
+            (0..2).for_each(|at| unseen[block][at][lane] = sums[at]);
         }
-        Self::finish(rows, gains, peaks)
+        Self::finish(rows, unseen, peaks)
     }
 
     /// A strain that copies this one, but for a share of its loci that it draws from `fresh`.
     pub fn diverged(&self, divergence: f64, fresh: &Self) -> Self {
-        let blend = |own: &[Lanes], fresh: &[Lanes]| {
-            own.iter().zip(fresh).map(|(&a, &b)| a * (1.0 - divergence) + b * divergence).collect()
-        };
-        Self { rows: blend(&self.rows, &fresh.rows), damping: blend(&self.damping, &fresh.damping) }
+        let blend =
+            |(&own, &fresh): (&Lanes, &Lanes)| own * (1.0 - divergence) + fresh * divergence;
+        Self {
+            rows: self.rows.iter().zip(&fresh.rows).map(blend).collect(),
+            unseen: self.unseen.clone(),
+        }
     }
 
     /// For each block, the mean of `values` over this strain's alleles.
@@ -64,13 +73,14 @@ impl Prior {
         })
     }
 
-    fn finish(mut rows: Vec<Lanes>, mut gains: Vec<Lanes>, peaks: &Peaks) -> Self {
-        for (gain, block) in gains.iter_mut().zip(&peaks.blocks) {
-            let damping = (rows[block.rows.start] + 1e-6) / (*gain + 1e-6);
-            *gain = damping.at_least(0.05).min(Lanes::splat(20.0));
+    /// Turns the sums over unseen alleles into means.
+    fn finish(mut rows: Vec<Lanes>, mut unseen: Vec<[Lanes; 2]>, peaks: &Peaks) -> Self {
+        for (sums, block) in unseen.iter_mut().zip(&peaks.blocks) {
+            let chance = rows[block.rows.start].at_least(0.0) + 1e-5;
+            *sums = sums.map(|sum| ((sum + 1e-5) / chance).at_least(0.02));
         }
         rows.iter_mut().for_each(|row| *row = row.at_least(LEAST_CHANCE));
-        Self { rows, damping: gains }
+        Self { rows, unseen }
     }
 }
 

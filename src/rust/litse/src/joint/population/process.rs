@@ -89,6 +89,7 @@ pub struct Kinship {
 }
 
 impl Kinship {
+    pub const NONE: Self = Self { unrelated: 1.0, relative: 1e-100, sibling: 1e-100 };
     /// The shares that these counts imply.
     pub fn shares(self) -> Self {
         let total = self.unrelated + self.relative + self.sibling + 10.0;

@@ -33,6 +33,12 @@ impl Evidence {
         self.terms().map(|(slot, ln)| (slot, -ln))
     }
 
+    /// The base and the excesses of a [`Profile`], where all the evidence is of one locus.
+    pub fn at_one_locus(&self, n_alleles: usize, frequencies: &[f64]) -> (f64, Vec<(u32, f32)>) {
+        let mut excesses = Vec::new();
+        (normalise(&self.0, n_alleles, frequencies, &mut Vec::new(), &mut excesses), excesses)
+    }
+
     /// The terms of each locus in turn.
     fn by_locus<'a>(&'a self, panel: &'a Panel) -> impl Iterator<Item = &'a [(u32, f32)]> {
         let mut rest = &self.0[..];
@@ -77,6 +83,25 @@ fn weigh(
     (f64::from(shift), (other, other * (1.0 - listed)))
 }
 
+/// Appends the excesses of one locus, and returns its base. `weights` is working space.
+fn normalise(
+    terms: &[(u32, f32)],
+    n_alleles: usize,
+    frequencies: &[f64],
+    weights: &mut Vec<f64>,
+    excesses: &mut Vec<(u32, f32)>,
+) -> f64 {
+    let (_, (other, rest)) = weigh(terms, n_alleles, frequencies, weights);
+    let scale = 1.0 / (rest + weights.iter().sum::<f64>());
+    for (&(slot, _), weight) in terms.iter().zip(weights.iter()) {
+        let excess = (weight - other * frequencies[slot as usize]) * scale;
+        if excess.abs() > 1e-10 {
+            excesses.push((slot, excess as f32));
+        }
+    }
+    other * scale
+}
+
 /// An allele's chance is `base` times its frequency, plus its excess if it has one.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Profile {
@@ -91,16 +116,9 @@ impl Profile {
         let mut excesses = Vec::with_capacity(evidence.0.len().min(2 * panel.n_loci()));
         let mut weights = Vec::new();
         for (terms, locus) in evidence.by_locus(panel).zip(panel.loci()) {
-            let (_, (other, rest)) =
-                weigh(terms, panel.n_alleles(locus), frequencies, &mut weights);
-            let scale = 1.0 / (rest + weights.iter().sum::<f64>());
-            for (&(slot, _), weight) in terms.iter().zip(&weights) {
-                let excess = (weight - other * frequencies[slot as usize]) * scale;
-                if excess.abs() > 1e-10 {
-                    excesses.push((slot, excess as f32));
-                }
-            }
-            loci.push(((other * scale) as f32, excesses.len() as u32));
+            let base =
+                normalise(terms, panel.n_alleles(locus), frequencies, &mut weights, &mut excesses);
+            loci.push((base as f32, excesses.len() as u32));
         }
         Self { loci, excesses }
     }

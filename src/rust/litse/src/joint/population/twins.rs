@@ -7,10 +7,19 @@ use rayon::prelude::*;
 use statrs::function::gamma::ln_gamma;
 
 use super::index::{Query, QUERY_LOCI};
-use super::process::DIVERGENCES;
+use super::process::{Kinship, DIVERGENCES};
 use super::profile::Evidence;
 use super::{Population, Strain};
 use crate::ids::{SampleId, StrainId};
+
+/// Until relatives are allowed, the assay's faults are not yet learnt, and a near copy of a strain
+/// can thrive on a few biased loci. So strains that are far too alike for chance, and that clash at
+/// up to this share of the loci, are lumped. True relatives part again later.
+const LUMPED: f64 = 0.25;
+const BEYOND_CHANCE: f64 = 15.0;
+
+/// A locus clashes if its log ratio for one strain against two is under this.
+const CLASH: f64 = -2.0;
 
 /// Points the holdings of each twin at its partner, and returns the samples that this touched.
 pub fn merge(population: &mut Population, restless: &[SampleId]) -> Vec<SampleId> {
@@ -35,7 +44,8 @@ pub fn merge(population: &mut Population, restless: &[SampleId]) -> Vec<SampleId
         let apart = holders[gone.index()].iter().all(|sample| {
             population.holdings[sample.index()].iter().all(|held| held.strain != kept)
         });
-        if a.count == 0.0 || b.count == 0.0 || !apart || ln_odds(population, a, b) <= 0.0 {
+        let allowed = apart || population.kinship == Kinship::NONE;
+        if a.count == 0.0 || b.count == 0.0 || !allowed || ln_odds(population, a, b) <= 0.0 {
             continue;
         }
         let terms = a.evidence.terms().chain(b.evidence.terms());
@@ -67,7 +77,7 @@ fn likely_twins(population: &Population, id: StrainId) -> Vec<(f64, StrainId, St
     if query.n_loci() == 0 {
         return Vec::new();
     }
-    let nearest = population.index.nearest(&query, query.n_loci() / 4, 6).into_iter();
+    let nearest = population.index.nearest(&query, query.n_loci() / 4, 8).into_iter();
     nearest
         .map(|(_, other)| (id.min(other), id.max(other)))
         .filter(|(kept, gone)| kept != gone && gone.index() >= population.n_founders())
@@ -83,14 +93,24 @@ fn ln_odds(population: &Population, a: &Strain, b: &Strain) -> f64 {
     let apart =
         a.evidence.ln_totals(panel, frequencies).zip(b.evidence.ln_totals(panel, frequencies));
     let divergence = DIVERGENCES[DIVERGENCES.len() - 1];
-    let (mut same, mut related) = (0.0, 0.0);
+    let (mut same, mut related, mut clashes) = (0.0, 0.0, Vec::new());
     for (together, (a, b)) in both.ln_totals(panel, frequencies).zip(apart) {
         same += together - a - b;
+        if together - a - b < CLASH {
+            clashes.push(together - a - b - CLASH);
+        }
         related += ((1.0 - divergence) * (together - a - b).exp() + divergence).ln();
     }
     let (process, strains) = (population.process, population.size.0);
     let size = |count: f64| ln_gamma(process.weight(count.max(1.0)));
     let prior = size(a.count + b.count) + size(1.0) - size(a.count) - size(b.count);
     related += (population.kinship.relative / strains).ln();
-    same + prior - process.new_weight(strains - 1.0).ln() - related.max(0.0)
+    let odds = same + prior - process.new_weight(strains - 1.0).ln() - related.max(0.0);
+    let lumps = population.kinship == Kinship::NONE
+        && clashes.len() as f64 <= LUMPED * panel.n_loci() as f64;
+    if lumps {
+        odds.max(same - clashes.iter().sum::<f64>() - 2.0 * strains.ln() - BEYOND_CHANCE)
+    } else {
+        odds
+    }
 }

@@ -50,7 +50,7 @@ impl Spelling {
             let mut scales = Default::default();
             for (site, block, lane) in peaks.lanes() {
                 if lane == 0 {
-                    scales = likelihood.fill(block, &subsets.signals, mixture.noise).0;
+                    scales = likelihood.fill(block, &subsets, mixture.noise).0;
                 }
                 let scales = scales.map(|scale| scale[lane]);
                 deals[site.locus.index()] =

@@ -70,7 +70,7 @@ impl Search<'_> {
         for parent in
             parents.filter(|&p| own.is_new() && (p < at || mixture.parts[p].source != Source::New))
         {
-            let parent_prior = Prior { rows: detail.alleles[parent].clone(), damping: Vec::new() };
+            let parent_prior = Prior { rows: detail.alleles[parent].clone(), unseen: Vec::new() };
             let copied: Vec<Lanes> = parent_prior.means(&message, peaks).collect();
             sources.extend(
                 levels().map(|(level, d)| (related(&copied, d), Source::Sibling(parent, level))),

@@ -4,49 +4,12 @@ use std::f64::consts::TAU;
 
 use statrs::function::factorial::ln_factorial;
 
-use crate::joint::assay::scale::Scale;
+use crate::joint::assay::losses::Losses;
+use crate::joint::likelihood::subsets::Subsets;
 use crate::joint::MAX_MOI;
 
 pub type Vector = [f64; MAX_MOI];
 type Matrix = [Vector; MAX_MOI];
-
-/// The proportion and the expected signal of every subset of a mixture's strains.
-#[derive(Debug, Clone)]
-pub struct Subsets {
-    pub proportions: Vec<f64>,
-    pub signals: Vec<f64>,
-}
-
-impl Subsets {
-    pub fn new(strains: impl ExactSizeIterator<Item = f64>, scale: Scale) -> Self {
-        let mut proportions = Vec::with_capacity(1 << strains.len());
-        proportions.push(0.0);
-        for strain in strains {
-            for subset in 0..proportions.len() {
-                proportions.push(proportions[subset] + strain);
-            }
-        }
-        let signals = proportions.iter().map(|&proportion| scale.signal(proportion)).collect();
-        Self { proportions, signals }
-    }
-
-    pub fn moi(&self) -> usize {
-        self.signals.len().trailing_zeros() as usize
-    }
-
-    pub fn strain(&self, strain: usize) -> f64 {
-        self.proportions[1 << strain]
-    }
-
-    /// How much the weighted squares fall on moving from these proportions to `next`.
-    pub fn improvement(&self, next: &Self, readings: &[(f64, f64)]) -> f64 {
-        let signals = self.signals.iter().zip(&next.signals);
-        let fall = |(&(precision, weighted), (old, new)): (&(f64, f64), (&f64, &f64))| {
-            (new - old) * (2.0 * weighted - precision * (old + new))
-        };
-        readings.iter().zip(signals).map(fall).sum()
-    }
-}
 
 /// The log-likelihood near some proportions, as a quadratic.
 pub struct Quadratic {
@@ -61,7 +24,7 @@ pub struct Quadratic {
 
 impl Quadratic {
     /// Gauss-Newton on the expected signals, from [`crate::joint::likelihood::Expectation`].
-    pub fn new(at: &Subsets, readings: &[(f64, f64)], scale: Scale) -> Self {
+    pub fn new(at: &Subsets, readings: &[(f64, f64)]) -> Self {
         let moi = at.moi();
         if moi == 1 {
             return Self {
@@ -75,7 +38,7 @@ impl Quadratic {
         let mut sums = vec![(0.0, 0.0); readings.len()];
         for (subset, &(precision, weighted)) in readings.iter().enumerate().skip(1) {
             let signal = at.signals[subset];
-            let slope = scale.slope(at.proportions[subset], signal);
+            let slope = at.scale.slope(at.proportions[subset], signal);
             sums[subset] = (slope * (weighted - precision * signal), slope * slope * precision);
         }
         for strain in 0..moi {
@@ -104,12 +67,12 @@ impl Quadratic {
     }
 
     /// The proportions after `length` Newton steps, none under `least` nor cut too sharply.
-    pub fn advance(&self, from: &Subsets, length: f64, least: f64, scale: Scale) -> Subsets {
+    pub fn advance(&self, from: &Subsets, length: f64, least: f64, losses: &Losses) -> Subsets {
         let bound = |i: usize| least.max(0.2 * from.strain(i));
         let spare = |i: usize| (from.strain(i) + length * self.step[i] - bound(i)).max(1e-12);
         let room = 1.0 - (0..self.moi).map(bound).sum::<f64>();
         let factor = room / (0..self.moi).map(spare).sum::<f64>();
-        Subsets::new((0..self.moi).map(|i| bound(i) + factor * spare(i)), scale)
+        Subsets::new((0..self.moi).map(|i| bound(i) + factor * spare(i)), from.scale, losses)
     }
 }
 
@@ -140,15 +103,19 @@ fn solve(factor: &Matrix, mut x: Vector, n: usize) -> Vector {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::joint::assay::scale::Scale;
+
+    fn subsets(proportions: &[f64]) -> Subsets {
+        Subsets::new(proportions.iter().copied(), Scale::default(), &Losses::new(0, true))
+    }
 
     #[test]
     fn steps_reach_the_proportions_that_made_the_readings() {
-        let scale = Scale::default();
-        let truth = Subsets::new([0.6, 0.3, 0.1].into_iter(), scale);
+        let truth = subsets(&[0.6, 0.3, 0.1]);
         let readings: Vec<_> = truth.signals.iter().map(|signal| (1e4, 1e4 * signal)).collect();
-        let mut at = Subsets::new([0.2, 0.3, 0.5].into_iter(), scale);
+        let mut at = subsets(&[0.2, 0.3, 0.5]);
         for _ in 0..8 {
-            at = Quadratic::new(&at, &readings, scale).advance(&at, 1.0, 1e-6, scale);
+            at = Quadratic::new(&at, &readings).advance(&at, 1.0, 1e-6, &Losses::new(0, true));
         }
         (0..3).for_each(|strain| assert!((at.strain(strain) - truth.strain(strain)).abs() < 1e-6));
     }
@@ -156,9 +123,8 @@ mod tests {
     #[test]
     fn without_data_the_volume_is_the_whole_simplex() {
         for moi in 2..=8 {
-            let at = Subsets::new(vec![1.0 / moi as f64; moi].into_iter(), Scale::default());
-            let flat = Quadratic::new(&at, &vec![(0.0, 0.0); 1 << moi], Scale::default());
-            assert!(flat.ln_volume.abs() < 1e-9);
+            let at = subsets(&vec![1.0 / moi as f64; moi]);
+            assert!(Quadratic::new(&at, &vec![(0.0, 0.0); 1 << moi]).ln_volume.abs() < 1e-9);
         }
     }
 }

@@ -4,11 +4,12 @@
 use monitor::Stopped;
 
 use super::mixture::{Mixture, Part, Source};
-use super::proportions::{Quadratic, Subsets, Vector};
+use super::proportions::{Quadratic, Vector};
 use super::Search;
 use crate::joint::assay::shrink::{Count, Gamma};
 use crate::joint::assay::{Assay, Noise, MOST_CONCENTRATION};
 use crate::joint::likelihood::prior::ln_product;
+use crate::joint::likelihood::subsets::Subsets;
 use crate::joint::likelihood::{Expectation, Likelihood, Member};
 use crate::joint::population::process::DIVERGENCES;
 
@@ -49,7 +50,11 @@ impl Search<'_> {
             .map(|(part, prior)| Member { prior, sibling: sibling(part) })
             .collect();
         let assay = self.setting.assay;
-        let subsets = Subsets::new(mixture.parts.iter().map(|part| part.proportion), assay.scale);
+        let subsets = Subsets::new(
+            mixture.parts.iter().map(|part| part.proportion),
+            self.peaks.scale,
+            &assay.losses,
+        );
         body(
             &mut Likelihood::new(self.peaks, &members, assay.samples.false_rate.mean, self.work),
             subsets,
@@ -61,7 +66,7 @@ impl Search<'_> {
         let (assay, monitor, ln_prior) =
             (self.setting.assay, self.monitor, self.shortlist.ln_prior(&mixture));
         // A strain counts only if the assay could see it.
-        let least = self.peaks.floor.proportion.clamp(1e-7, 0.5 / mixture.moi() as f64);
+        let least = (0.5 * self.peaks.floor.proportion).clamp(1e-7, 0.5 / mixture.moi() as f64);
         let rest = 1.0 - least * mixture.moi() as f64;
         if !assay.is_sized() || mixture.parts.iter().any(|part| part.proportion < 0.99 * least) {
             let even = 1.0 / mixture.moi() as f64;
@@ -73,7 +78,7 @@ impl Search<'_> {
             let mut steps = 0;
             loop {
                 monitor.check()?;
-                let expected = likelihood.expect(&subsets.signals, mixture.noise);
+                let expected = likelihood.expect(&subsets, mixture.noise);
                 let step = Step::new(&expected, &subsets, mixture.noise, assay, least);
                 let ln_symmetry = ln_symmetry(&mixture, &step.subsets, &step.quadratic.precisions);
                 let score =
@@ -123,9 +128,9 @@ impl Step {
         assay: &Assay,
         least: f64,
     ) -> Self {
-        let quadratic = Quadratic::new(from, &expected.readings, assay.scale);
+        let quadratic = Quadratic::new(from, &expected.readings);
         let attempts = [1.0, 0.3].into_iter().map(|length| {
-            let next = quadratic.advance(from, length, least, assay.scale);
+            let next = quadratic.advance(from, length, least, &assay.losses);
             (from.improvement(&next, &expected.readings), next)
         });
         let moved = attempts.take(2 * usize::from(from.moi() > 1)).find(|(fall, _)| *fall > 0.0);
@@ -190,7 +195,7 @@ fn ln_distinct(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> 
             let room = peaks.sites.iter().all(|site| peaks.laid(site)[0].corrected > both - 0.25);
             let alike = || first.prior.means(&second.prior.rows, peaks);
             if room && ln_product(alike(), peaks) > -80.0 {
-                let chance = likelihood.chance_alike(1 << a | 1 << b, &subsets.signals, noise);
+                let chance = likelihood.chance_alike(1 << a | 1 << b, subsets, noise);
 
                 distinct *= (1.0 - chance).max(1e-9);
             }

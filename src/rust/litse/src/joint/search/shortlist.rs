@@ -92,7 +92,7 @@ impl<'a> Shortlist<'a> {
         }
         // Half of a faint strain's alleles may be lost, and a relative differs at half its loci.
         let by_chance: f64 = loci.iter().map(|(chance, _, _)| 1.0 - chance).sum();
-        let allowed = ((0.6 * by_chance) as usize + 1).min(loci.len().saturating_sub(1));
+        let allowed = ((0.9 * by_chance) as usize + 1).min(loci.len().saturating_sub(1));
         let most = LENGTH + self.own.len();
         let nearest = self.population.index.nearest(&query, allowed, most);
         nearest.iter().for_each(|&(_, id)| self.include(id, peaks, setting));
@@ -101,20 +101,22 @@ impl<'a> Shortlist<'a> {
 
     fn include(&mut self, id: StrainId, peaks: &Peaks, setting: &Setting) {
         let (population, strain) = (self.population, self.population.strain(id));
-        let own = self.own.iter().find(|held| held.strain == id);
-        let count = strain.count - f64::from(own.is_some());
+        let own = || self.own.iter().filter(|held| held.strain == id);
+        let count = strain.count - own().count() as f64;
         if count < 1e-6 || self.place(id).is_some() {
             return;
         }
-        let profile = own.map_or(Cow::Borrowed(&strain.profile), |held| {
-            let others = Evidence::sum(strain.evidence.terms().chain(held.message.negated()));
+        let profile = own().next().map_or(Cow::Borrowed(&strain.profile), |_| {
+            let others = Evidence::sum(
+                strain.evidence.terms().chain(own().flat_map(|held| held.message.negated())),
+            );
             Cow::Owned(Profile::new(&others, population.panel, &population.frequencies))
         });
         let chance = population.process.weight(count.max(1.0)) * count.min(1.0) / self.total;
         self.candidates.push(Candidate {
             id,
             chance,
-            prior: Prior::of(&profile, peaks, setting),
+            prior: Prior::from_loci(|locus| profile.at(locus), peaks, setting),
             profile,
         });
     }

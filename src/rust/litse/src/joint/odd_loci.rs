@@ -1,0 +1,217 @@
+//! The search for large amplification biases.
+//!
+//! EM finds a small bias. A large one traps it: the weak allele is given to a minor strain, or the
+//! locus passes for an outlier, and either way there is no slope to follow. But the reading tracks
+//! its strain's proportion from sample to sample. So at a locus that fits badly, we forget what the
+//! mixed samples said, try biases one by one, and learn the strains' alleles afresh under each.
+
+use std::collections::HashMap;
+
+use monitor::Stopped;
+use rayon::prelude::*;
+
+use super::assay::Noise;
+use super::likelihood::peaks::{Peaks, Setting};
+use super::likelihood::prior::{ln_product, Prior};
+use super::likelihood::subsets::Subsets;
+use super::likelihood::{Likelihood, Member, Workspace};
+use super::population::profile::Evidence;
+use super::search::moves::message;
+use super::sweep::Loop;
+use crate::data::Sample;
+use crate::ids::{LocusId, SampleId, StrainId};
+
+/// A locus is tried on this many samples, and its commonest alleles up to this number.
+const MOST_SAMPLES: usize = 48;
+const MOST_ALLELES: usize = 6;
+
+/// Samples with more strains cost too much for what they add.
+const MOST_STRAINS: usize = 5;
+
+/// The changes of a log bias that are tried, and the changes to the best of those.
+const JUMPS: [f64; 6] = [-2.3, -1.3, -0.5, 0.5, 1.3, 2.3];
+const NUDGES: [f64; 5] = [-0.6, -0.3, 0.0, 0.3, 0.6];
+
+/// No bias can hide the allele of a strain that makes up this much of its sample.
+const DOMINANT: f64 = 0.97;
+
+/// Trials are blurred to this concentration, so that a step near the truth shows a gain.
+const BLUR: f64 = 60.0;
+
+/// The log evidence that a change must gain, which stands for its prior.
+const THRESHOLD: f64 = 7.0;
+
+/// Mends the loci that fit worst, and returns whether any bias changed.
+pub fn mend(state: &mut Loop) -> Result<bool, Stopped> {
+    let suspects = state.assay.suspects();
+    if suspects.is_empty() {
+        return Ok(false);
+    }
+    state.monitor.begin("Looking for biased alleles", suspects.len());
+    // The trials judge a suspect as they would a typical locus.
+    let mut assay = state.assay.clone();
+    suspects.iter().for_each(|&locus| assay.acquit(locus, &state.data.panel));
+    let frequencies = state.population.frequencies.clone();
+    let setting = Setting::new(&state.data.panel, &assay, frequencies, state.settings.max_moi);
+    let witnesses = witnesses(state);
+    let search = |&locus: &LocusId| Trial::new(state, &setting, locus, &witnesses).search();
+    let found: Vec<Vec<(usize, f64)>> =
+        suspects.par_iter().map(search).collect::<Result<_, _>>()?;
+    let changed = found.iter().any(|changes| !changes.is_empty());
+    for (&locus, changes) in suspects.iter().zip(found).filter(|(_, changes)| !changes.is_empty()) {
+        changes.into_iter().for_each(|(slot, ln)| state.assay.bias.set_ln(slot, ln));
+        state.assay.acquit(locus, &state.data.panel);
+    }
+
+    Ok(changed)
+}
+
+fn is_pure(state: &Loop, id: SampleId) -> bool {
+    state.memories[id.index()].parts.iter().any(|part| part.proportion > DOMINANT)
+}
+
+/// The mixed samples, those whose strains are best known first.
+fn witnesses(state: &Loop) -> Vec<SampleId> {
+    let holdings = |id: SampleId| &state.population.holdings[id.index()];
+    let mixed = |id: &SampleId| !is_pure(state, *id) && holdings(*id).len() <= MOST_STRAINS;
+    let mut samples: Vec<SampleId> = state.order.iter().copied().filter(mixed).collect();
+    let alone = |id| {
+        holdings(id).iter().filter(|held| state.population.strain(held.strain).count < 2.0).count()
+    };
+    samples.sort_by_cached_key(|&id| alone(id));
+    samples
+}
+
+/// One locus, in the samples that can speak of its bias.
+struct Trial<'a> {
+    state: &'a Loop<'a>,
+    setting: Setting<'a>,
+    locus: LocusId,
+    /// Each with this locus alone.
+    samples: Vec<(SampleId, Sample)>,
+    /// What is known of their strains' alleles from elsewhere than mixed samples.
+    known: HashMap<StrainId, Vec<(u32, f32)>>,
+    work: Workspace,
+}
+
+impl<'a> Trial<'a> {
+    fn new(state: &'a Loop, setting: &Setting<'a>, locus: LocusId, witnesses: &[SampleId]) -> Self {
+        let alone = |&id: &SampleId| {
+            let reading = state.data.sample(id).reading(locus)?;
+            let values = reading.alleles.iter().zip(reading.proportions);
+            Some((
+                id,
+                Sample::new(values.map(|(&allele, share)| (locus, allele, share * reading.total))),
+            ))
+        };
+        let samples: Vec<_> = witnesses.iter().filter_map(alone).take(MOST_SAMPLES).collect();
+        let held = samples.iter().flat_map(|(id, _)| &state.population.holdings[id.index()]);
+        let mut known: HashMap<StrainId, Vec<_>> =
+            held.map(|held| (held.strain, Vec::new())).collect();
+        let slots = state.data.panel.slots(locus);
+        let pure = state.order.iter().filter(|&&id| is_pure(state, id));
+        let messages = pure
+            .flat_map(|id| &state.population.holdings[id.index()])
+            .map(|held| (held.strain, &held.message));
+        for (strain, evidence) in state.population.founders().chain(messages) {
+            if let Some(terms) = known.get_mut(&strain) {
+                terms.extend(evidence.terms().filter(|term| slots.contains(&(term.0 as usize))));
+            }
+        }
+        Self { state, setting: setting.clone(), locus, samples, known, work: Workspace::default() }
+    }
+
+    /// The slots whose log bias should change, with the new values.
+    fn search(mut self) -> Result<Vec<(usize, f64)>, Stopped> {
+        let (mut alleles, mut changes) = (self.common_alleles(), Vec::new());
+        let mut bar = self.ln_evidence();
+        while changes.len() < 2 {
+            let bias = self.state.assay.bias.ln();
+            let jumps =
+                alleles.iter().flat_map(|&slot| JUMPS.map(|jump| (slot, bias[slot] + jump)));
+            let Some((_, slot, ln)) = self.best_of(jumps)?.filter(|best| best.0 > bar + THRESHOLD)
+            else {
+                break;
+            };
+            let Some((score, slot, ln)) = self.best_of(NUDGES.map(|nudge| (slot, ln + nudge)))?
+            else {
+                break;
+            };
+            self.setting.set_bias(self.locus, slot, ln);
+            alleles.retain(|&other| other != slot);
+            changes.push((slot, ln));
+            bar = score;
+        }
+        self.state.monitor.advance(1).map(|()| changes)
+    }
+
+    /// The log evidence, the slot and the log bias of the best of these changes.
+    fn best_of(
+        &mut self,
+        changes: impl IntoIterator<Item = (usize, f64)>,
+    ) -> Result<Option<(f64, usize, f64)>, Stopped> {
+        let mut scored = Vec::new();
+        for (slot, ln) in changes {
+            self.state.monitor.check()?;
+            self.setting.set_bias(self.locus, slot, ln);
+            scored.push((self.ln_evidence(), slot, ln));
+            self.setting.set_bias(self.locus, slot, self.state.assay.bias.ln()[slot]);
+        }
+        Ok(scored.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)))
+    }
+
+    /// The slots that show most often beside another allele.
+    fn common_alleles(&self) -> Vec<usize> {
+        let panel = self.setting.panel;
+        let mut counts: Vec<(usize, usize)> =
+            panel.slots(self.locus).map(|slot| (0, slot)).collect();
+        for reading in self.samples.iter().flat_map(|(_, sample)| sample.readings()) {
+            let mixed = usize::from(reading.alleles.len() > 1);
+            reading.alleles.iter().for_each(|allele| counts[allele.index()].0 += mixed);
+        }
+        counts.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+        counts
+            .into_iter()
+            .take(MOST_ALLELES)
+            .filter(|&(count, _)| count > 2)
+            .map(|(_, slot)| slot)
+            .collect()
+    }
+
+    /// The log chance of the readings, each given those before it.
+    fn ln_evidence(&mut self) -> f64 {
+        let Self { state, setting, samples, work, .. } = self;
+        let (mut known, mut total) = (self.known.clone(), 0.0);
+        for (id, sample) in samples.iter() {
+            let (memory, holdings) =
+                (&state.memories[id.index()], &state.population.holdings[id.index()]);
+            let (floor, scale) = state.turn(*id).floor_and_scale(setting.assay);
+            let peaks = Peaks::new(sample, setting, floor, scale, &[]);
+            let prior = |strain: StrainId| {
+                let evidence = Evidence::sum(known[&strain].iter().copied());
+                let (base, excesses) = evidence
+                    .at_one_locus(setting.panel.n_alleles(self.locus), &setting.frequencies);
+                Prior::from_loci(|_| (base, &excesses), &peaks, setting)
+            };
+            let priors: Vec<Prior> = holdings.iter().map(|held| prior(held.strain)).collect();
+            let members: Vec<Member> =
+                priors.iter().map(|prior| Member { prior, sibling: None }).collect();
+            let subsets = Subsets::new(
+                memory.parts.iter().map(|part| part.proportion),
+                scale,
+                &setting.assay.losses,
+            );
+            let noise =
+                Noise { concentration: memory.noise.concentration.min(BLUR), ..memory.noise };
+            let mut likelihood =
+                Likelihood::new(&peaks, &members, setting.assay.samples.false_rate.mean, work);
+            let detail = likelihood.detail(&subsets, noise);
+            total += ln_product(detail.likelihood.iter().copied(), &peaks);
+            for ((held, prior), posterior) in holdings.iter().zip(&priors).zip(&detail.alleles) {
+                let told = peaks.evidence(&message(posterior, prior));
+                known.entry(held.strain).or_default().extend(told.terms());
+            }
+        }
+        total
+    }
+}
