@@ -20,7 +20,7 @@
 #'   leaf's haplotypes.
 #' * `best`: whether the node is on the path to the first solution
 #' * `alleles`, `proportions`: lists, with each strain's allele at this locus and its proportion
-#' @seealso [litse_search()] sums up every sample's trees.
+#' @seealso [autoplot.litse_tree()] draws it. [litse_search()] sums up every sample's trees.
 #' @export
 #' @examples
 #' # Appendix 2.B of the dissertation

@@ -67,5 +67,5 @@ tree <- litse_tree(obs, control = litse_control(smnc = 2, hmnc = 2))
 tree[tree$best, c("level", "locus", "error", "alleles")]
 }
 \seealso{
-\code{\link[=litse_search]{litse_search()}} sums up every sample's trees.
+\code{\link[=autoplot.litse_tree]{autoplot.litse_tree()}} draws it. \code{\link[=litse_search]{litse_search()}} sums up every sample's trees.
 }

@@ -1,0 +1,11 @@
+test_that("the plot draws the best path, within its limits", {
+  skip_if_not_installed("ggplot2")
+  tree <- appendix_tree()
+  expect_equal(nrow(plot(tree)$data), nrow(tree))
+  small <- ggplot2::autoplot(tree, n = 3, levels = 3)
+  expect_equal(tabulate(small$data$level), c(1, 3, 3))
+  expect_equal(sum(small$data$best), 4)
+  expect_no_warning(ggplot2::ggplot_build(small))
+  expect_no_warning(ggplot2::ggplot_build(plot(litse_tree(toy_obs(), sample = "S1", moi = 2))))
+  expect_refusal(plot(tree[-1, ]), "argument", "root")
+})
