@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use monitor::Monitor;
-use rand::rngs::StdRng;
+use rand::rngs::{SmallRng, StdRng};
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
@@ -28,7 +28,7 @@ pub trait Sampler: Sync {
     fn draw(
         &self,
         scratch: &mut Self::Scratch,
-        rng: &mut StdRng,
+        rng: &mut SmallRng,
         log_weights: &mut [f64],
     ) -> Result<(), Error>;
 }
@@ -44,15 +44,16 @@ impl Streams {
     /// The stream that no batch of draws uses.
     pub const PILOT: u64 = u64::MAX;
 
-    pub fn rng(self, stream: u64) -> StdRng {
+    pub fn rng(self, stream: u64) -> SmallRng {
         let mut key = [0; 32];
         key[..24].copy_from_slice(&[self.seed, self.run, stream].map(u64::to_le_bytes).concat());
-        StdRng::from_seed(key)
+        // The fast generator wants a well-mixed seed.
+        SmallRng::from_rng(&mut StdRng::from_seed(key))
     }
 }
 
 /// Picks an index in proportion to its weight, and gives one over its chance.
-pub fn choose(weights: &[f64], rng: &mut StdRng) -> (usize, f64) {
+pub fn choose(weights: &[f64], rng: &mut SmallRng) -> (usize, f64) {
     if weights.len() == 1 {
         return (0, 1.0);
     }

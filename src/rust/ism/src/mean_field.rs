@@ -14,7 +14,7 @@ mod table;
 mod tuning;
 
 use monitor::Monitor;
-use rand::rngs::StdRng;
+use rand::rngs::SmallRng;
 use statrs::function::factorial::ln_factorial;
 
 use crate::importance::Sampler;
@@ -37,7 +37,7 @@ impl<'a> MeanField<'a> {
         tree: &GeneTree,
         driving: f64,
         thetas: &'a [f64],
-        mut rng: StdRng,
+        mut rng: SmallRng,
         monitor: &Monitor,
     ) -> Result<Self, Error> {
         let grid = Grid::new(tree.sequences(), tree.sites(), driving);
@@ -55,7 +55,7 @@ impl Sampler for MeanField<'_> {
     fn draw(
         &self,
         genealogy: &mut Genealogy,
-        rng: &mut StdRng,
+        rng: &mut SmallRng,
         log_weights: &mut [f64],
     ) -> Result<(), Error> {
         genealogy.draw(&self.tables, &self.grid, rng);

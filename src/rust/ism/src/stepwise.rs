@@ -1,9 +1,10 @@
 //! The report's samplers, which go back from the data one event at a time (sections 6 to 8).
 
+mod block;
 mod hobolth;
 mod marginals;
 
-use rand::rngs::StdRng;
+use rand::rngs::SmallRng;
 
 use crate::configuration::Configuration;
 use crate::importance::{choose, Sampler};
@@ -23,7 +24,7 @@ pub trait Proposal: Sync {
         configuration: &Configuration,
         gains: &mut [f64],
         scratch: &mut Self::Scratch,
-        rng: &mut StdRng,
+        rng: &mut SmallRng,
     ) -> Result<(), Error>;
 
     /// The log-likelihood, at all of `thetas`, of a configuration with this many sites, if the
@@ -50,7 +51,7 @@ impl Proposal for StephensDonnelly {
         _: &Configuration,
         gains: &mut [f64],
         _: &mut (),
-        _: &mut StdRng,
+        _: &mut SmallRng,
     ) -> Result<(), Error> {
         gains[0] = 1.0;
         Ok(())
@@ -92,7 +93,7 @@ impl<P: Proposal> Sampler for Stepwise<'_, P> {
     fn draw(
         &self,
         scratch: &mut Self::Scratch,
-        rng: &mut StdRng,
+        rng: &mut SmallRng,
         log_weights: &mut [f64],
     ) -> Result<(), Error> {
         let Scratch { proposal, configuration, scores, movable, weights, mutations } = scratch;

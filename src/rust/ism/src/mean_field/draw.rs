@@ -1,7 +1,8 @@
 //! Draws a genealogy from the tables, from the root to the tips.
 
-use rand::distr::{Distribution, Open01};
-use rand::rngs::StdRng;
+use rand::rngs::SmallRng;
+use rand::Rng;
+use rand_distr::Exp1;
 
 use super::grid::{Grid, Moment};
 use super::table::{Event, Table, Tables};
@@ -25,7 +26,7 @@ pub struct Genealogy {
 }
 
 impl Genealogy {
-    pub fn draw(&mut self, tables: &Tables, grid: &Grid, rng: &mut StdRng) {
+    pub fn draw(&mut self, tables: &Tables, grid: &Grid, rng: &mut SmallRng) {
         let mut weight = Product::ONE;
         self.coalescences.clear();
         self.pending.push((tables.tables.len() - 1, grid.end()));
@@ -50,7 +51,7 @@ impl Genealogy {
         grid: &Grid,
         mut now: Moment,
         weight: &mut Product,
-        rng: &mut StdRng,
+        rng: &mut SmallRng,
     ) {
         if table.is_tilted {
             let copies =
@@ -59,7 +60,7 @@ impl Genealogy {
         }
         let mut state = table.terms.len() - 1;
         while state > 0 {
-            let wait = -f64::ln(Open01.sample(rng));
+            let wait: f64 = rng.sample(Exp1);
             let hazard;
             (now, hazard) = if table.is_tilted {
                 self.wait_tilted(tables, table, state, now, wait)
@@ -141,7 +142,7 @@ impl Genealogy {
         table: &Table,
         pool: usize,
         now: Moment,
-        rng: &mut StdRng,
+        rng: &mut SmallRng,
     ) -> (usize, f64) {
         let members = &table.pools[pool].members;
         if let [only] = &members[..] {
@@ -160,7 +161,7 @@ impl Genealogy {
 /// Goes towards the present until `row` has fallen by `wait`. Also gives its slope there.
 fn wait_for(row: &[f64], now: Moment, wait: f64) -> (Moment, f64) {
     let target = now.read(row) - wait;
-    let cell = row[..=now.cell].iter().rposition(|&value| value < target).unwrap_or(0);
+    let cell = row[1..row.len() - 1].partition_point(|&value| value < target);
     let hazard = row[cell + 1] - row[cell];
     (Moment { cell, share: (target - row[cell]) / hazard }, hazard)
 }

@@ -96,6 +96,7 @@ impl Tables {
     }
 
     /// A term's log weight at the time that `read` picks from a row.
+    #[inline]
     pub fn log_term(&self, table: &Table, term: &Term, read: impl Fn(&[f64]) -> f64) -> f64 {
         let factor = match term.event {
             Event::Coalescence => &self.lineage,

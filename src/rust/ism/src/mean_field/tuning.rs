@@ -1,7 +1,7 @@
 //! Tunes the proposal on short pilot runs, whose draws are then thrown away.
 
 use monitor::Monitor;
-use rand::rngs::StdRng;
+use rand::rngs::SmallRng;
 
 use super::draw::Genealogy;
 use super::field::{Field, Pilot};
@@ -34,7 +34,7 @@ pub fn tune(
     tree: &GeneTree,
     theta: f64,
     grid: &Grid,
-    rng: &mut StdRng,
+    rng: &mut SmallRng,
     monitor: &Monitor,
 ) -> Result<Tables, Error> {
     let mut shapes = Shapes::new();

@@ -1,6 +1,6 @@
 //! The proposal of Hobolth, Uyenoyama and Wiuf (2008): each site is solved alone (section 7.2).
 
-use rand::rngs::StdRng;
+use rand::rngs::SmallRng;
 
 use super::Proposal;
 use crate::configuration::Configuration;
@@ -49,7 +49,7 @@ impl Proposal for Hobolth {
         configuration: &Configuration,
         gains: &mut [f64],
         _: &mut (),
-        _: &mut StdRng,
+        _: &mut SmallRng,
     ) -> Result<(), Error> {
         let n = configuration.lineages();
         let chances = &self.chances[n as usize];

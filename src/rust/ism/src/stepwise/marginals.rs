@@ -5,20 +5,15 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Mutex, PoisonError};
 
 use monitor::Monitor;
-use rand::rngs::StdRng;
+use rand::rngs::SmallRng;
 use rand::RngCore;
 use rustc_hash::FxHashMap;
 use statrs::function::factorial::ln_factorial;
 
+use super::block::{Marginal, Solver, MAX_CACHED};
 use super::Proposal;
 use crate::configuration::{Configuration, Remnant};
-use crate::logs::log_sum;
-use crate::recursion::{Recursion, MAX_SHAPES};
-use crate::shape::{Reach, Shapes};
 use crate::{Error, GeneTree};
-
-/// A thread forgets its blocks when they hold this many gains.
-const MAX_CACHED: usize = 2_000_000;
 
 pub struct Marginals<'a> {
     theta: f64,
@@ -33,15 +28,6 @@ pub struct Marginals<'a> {
     monitor: &'a Monitor,
 }
 
-/// The exact likelihoods of blocks, shared by all threads.
-struct Solver {
-    shapes: Shapes,
-    reach: Vec<Reach>,
-    recursion: Recursion,
-    /// For each block met, the chance for each lineage of each of its branches.
-    chances: FxHashMap<Configuration, Vec<f64>>,
-}
-
 #[derive(Default)]
 pub struct Cache {
     /// The branch of each remaining site.
@@ -51,6 +37,9 @@ pub struct Cache {
     /// Where each block's gains start, by its fingerprint.
     blocks: FxHashMap<u64, usize>,
     gains: Vec<(u32, f32)>,
+    /// The starts of this step's blocks. Finding them all first lets their reads overlap.
+    starts: Vec<usize>,
+    marginal: Marginal,
     /// The log-likelihood of each configuration met that is one block.
     endings: FxHashMap<Configuration, f64>,
 }
@@ -64,25 +53,19 @@ impl<'a> Marginals<'a> {
             branches.flat_map(|(index, b)| (0..b.sites.len() as u32).map(move |at| (index, at)));
         let block_size = block_size.max(1);
         let width = tree.branches.len().min(block_size + 1);
-        let solver = Solver {
-            shapes: Shapes::new(),
-            reach: Vec::new(),
-            recursion: Recursion::new(theta),
-            chances: FxHashMap::default(),
-        };
         Self {
             theta,
             block_size,
             width,
             sites: sites.collect(),
             salts,
-            solver: Mutex::new(solver),
+            solver: Mutex::new(Solver::new(theta)),
             monitor,
         }
     }
 
     /// Lists the remaining sites' branches, so that their chunks are a random partition.
-    fn deal(&self, configuration: &Configuration, sites: &mut Vec<u32>, rng: &mut StdRng) {
+    fn deal(&self, configuration: &Configuration, sites: &mut Vec<u32>, rng: &mut SmallRng) {
         sites.resize(self.sites.len(), 0);
         let mut left = 0;
         for &(branch, place) in &self.sites {
@@ -107,11 +90,12 @@ impl<'a> Marginals<'a> {
         &self,
         whole: &Configuration,
         block: &[u32],
+        marginal: &mut Marginal,
         gains: &mut Vec<(u32, f32)>,
     ) -> Result<(), Error> {
-        let (marginal, origins) = marginal(whole, block);
+        let Marginal { configuration: marginal, origins } = marginal.take(whole, block);
         let mut solver = self.solver.lock().unwrap_or_else(PoisonError::into_inner);
-        let chances = solver.chances(&marginal, self.monitor)?;
+        let chances = solver.chances(marginal, self.monitor)?;
         let end = gains.len() + self.width;
         gains.push((0, chances[0] as f32));
         for (index, branch) in marginal.branches.iter().enumerate().skip(1) {
@@ -119,62 +103,6 @@ impl<'a> Marginals<'a> {
         }
         gains.resize(end, (0, 0.0));
         Ok(())
-    }
-}
-
-/// The configuration as seen at the sites of `block` alone, and where its branches came from.
-fn marginal(whole: &Configuration, block: &[u32]) -> (Configuration, Vec<u32>) {
-    let mut origins = [&[0], block].concat();
-    origins.sort_unstable();
-    origins.dedup();
-    let mut branches: Vec<Remnant> = Vec::with_capacity(origins.len());
-    for &origin in &origins {
-        let Remnant { parent: mut above, below, .. } = whole.branches[origin as usize];
-        let parent = loop {
-            match origins.binary_search(&(above as u32)) {
-                Ok(parent) => break parent,
-                Err(_) => above = whole.branches[above].parent,
-            }
-        };
-        if let Some(parent) = branches.get_mut(parent) {
-            parent.count -= below;
-        }
-        let stem = block.iter().filter(|&&branch| branch == origin).count() as u32;
-        branches.push(Remnant { parent, stem, count: below, below });
-    }
-    (Configuration { branches }, origins)
-}
-
-impl Solver {
-    fn log_u(&mut self, block: &Configuration, monitor: &Monitor) -> Result<f64, Error> {
-        let shape = self.shapes.of(block);
-        self.shapes.measure(&mut self.reach);
-        if self.reach[shape.index()].stored > MAX_SHAPES as f64 {
-            return Err(Error::TooLarge);
-        }
-        self.recursion.log_u(&mut self.shapes, shape, monitor)
-    }
-
-    /// The backward probabilities by Bayes' theorem, shared among each type's lineages.
-    fn chances(&mut self, block: &Configuration, monitor: &Monitor) -> Result<&[f64], Error> {
-        if !self.chances.contains_key(block) {
-            let mut terms = vec![f64::NEG_INFINITY; block.branches.len()];
-            for branch in block.movable() {
-                let mut ancestor = block.clone();
-                let factor = f64::from(ancestor.undo(branch));
-                terms[branch] = factor.ln() + self.log_u(&ancestor, monitor)?;
-            }
-            let total = log_sum(&terms);
-            let share = |(term, branch): (&f64, &Remnant)| {
-                (term - total).exp() / f64::from(branch.count.max(1))
-            };
-            if self.chances.len() * block.branches.len() > MAX_CACHED {
-                self.chances.clear();
-            }
-            self.chances
-                .insert(block.clone(), terms.iter().zip(&block.branches).map(share).collect());
-        }
-        Ok(&self.chances[block])
     }
 }
 
@@ -210,9 +138,9 @@ impl Proposal for Marginals<'_> {
         configuration: &Configuration,
         scores: &mut [f64],
         cache: &mut Cache,
-        rng: &mut StdRng,
+        rng: &mut SmallRng,
     ) -> Result<(), Error> {
-        let Cache { sites, prints, blocks, gains, .. } = cache;
+        let Cache { sites, prints, blocks, gains, starts, marginal, .. } = cache;
         if gains.len() > MAX_CACHED {
             gains.clear();
             blocks.clear();
@@ -226,16 +154,20 @@ impl Proposal for Marginals<'_> {
         };
         prints.clear();
         prints.extend(configuration.branches.iter().zip(&self.salts).map(print));
+        starts.clear();
         for block in sites.chunks(self.block_size) {
             let fingerprint =
                 block.iter().fold(prints[0], |sum, &b| sum.wrapping_add(prints[b as usize]));
             let start = match blocks.entry(fingerprint) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(unknown) => {
-                    self.solve(configuration, block, gains)?;
+                    self.solve(configuration, block, marginal, gains)?;
                     *unknown.insert(gains.len() - self.width)
                 }
             };
+            starts.push(start);
+        }
+        for &start in starts.iter() {
             for &(branch, gain) in &gains[start..start + self.width] {
                 scores[branch as usize] += f64::from(gain);
             }
