@@ -23,7 +23,7 @@ draw_sample_network <- function(spokes, strains) {
       data = spokes, colour = "grey65", linewidth = 0.4 / crowding, show.legend = FALSE
     ) +
     ggplot2::geom_point(
-      data = samples, colour = plot_palette[["blue"]], size = 2.4 / crowding, stroke = 0
+      data = samples, colour = plot_palette[["blue"]], size = 2.2 / crowding, stroke = 0.2
     ) +
     list(if (sum(nchar(samples$label)) <= 200) {
       ggplot2::geom_text(data = samples, size = 2.6, vjust = -0.8, check_overlap = TRUE)

@@ -46,8 +46,8 @@ render_report <- function(fit, title, folder) {
   template <- system.file("rmarkdown/templates/report/skeleton/skeleton.Rmd", package = "litse")
   input <- file.path(folder, "report.Rmd")
   file.copy(template, input, copy.mode = FALSE)
-  # The caller may be a document with chunks of the same names.
-  rlang::local_options(knitr.duplicate.label = "allow")
+  # The caller may be a document with chunks of the same names, and keeps its own options.
+  rlang::local_options(knitr.duplicate.label = "allow", DT.warn.size = FALSE)
   rmarkdown::render(
     input,
     params = list(fit = fit), envir = new.env(parent = globalenv()), quiet = TRUE,
