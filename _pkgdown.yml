@@ -17,6 +17,7 @@ reference:
     desc: Every table is a tibble, with one fact a row.
     contents:
       - summary.litse_fit
+      - glance.litse_fit
       - has_concept("tables")
 
   - title: Show and share
