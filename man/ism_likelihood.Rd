@@ -66,9 +66,9 @@ sites. It suits tens of sequences.
 
 Sampling obeys \code{\link[=set.seed]{set.seed()}}, and gives the same result on any number of threads.
 
-The weights of a run have collapsed if its effective sample size is below 30, or below 1.5 times
-the square root of \code{n_draws}. Such a run's own error cannot be trusted, and its likelihood is
-usually too low. It gets \code{se = Inf} and a warning.
+The weights of a run have collapsed if its effective sample size is under 30\% of \code{n_draws}, and
+also under 100 or under twice the square root of \code{n_draws}. Such a run's own error cannot be
+trusted, and its likelihood is usually too low. It gets \code{se = Inf} and a warning.
 }
 \examples{
 b <- ism_read(system.file("extdata", "infinite-sites", "B.dat", package = "litse"))

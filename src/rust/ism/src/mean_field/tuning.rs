@@ -16,7 +16,8 @@ const PILOT_DRAWS: usize = 200;
 const MAX_PILOTS: usize = 30;
 /// The states that one branch may have: at first, and if pooling proves costly.
 const BUDGETS: [usize; 3] = [4000, 24_000, 128_000];
-/// A pilot with a smaller effective sample size than this is worth larger tables.
+/// A pilot with a smaller effective sample size than this is worth the second budget. The third
+/// takes seconds, and needs a pilot half as good.
 const POOR_ESS: f64 = 40.0;
 
 /// A later trial has the better curve, so it must look worse by more than this to lose.
@@ -60,7 +61,7 @@ pub fn tune(
     for (round, budget) in BUDGETS.into_iter().enumerate() {
         if round > 0 {
             let has_room = best.tables.smallest_tilted().is_some_and(|states| 2 * states <= budget);
-            is_settled = !has_room || best.ess >= POOR_ESS;
+            is_settled = !has_room || best.ess >= POOR_ESS / round as f64;
         }
         for _ in 0..MAX_PILOTS {
             if is_settled {
