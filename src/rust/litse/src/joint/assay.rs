@@ -44,7 +44,7 @@ const GUESS: Noise<Gamma> = Noise {
 
 /// Without sizes, many false alleles look just like a minor strain that is often lost. We take them
 /// for the strain: their rate is no higher and no more varied than this.
-const UNSIZED_FALSE: Gamma = Gamma { mean: 0.05, shape: 10.0 };
+const UNSIZED_FALSE: Gamma = Gamma { mean: 0.02, shape: 10.0 };
 
 const OUTLIER_GUESS: Gamma = Gamma { mean: 0.02, shape: 1.5 };
 

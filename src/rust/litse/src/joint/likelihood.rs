@@ -41,6 +41,8 @@ pub struct Expectation {
     pub counts: Noise<Count>,
     /// For each strain, the number of loci where it is on an unseen allele.
     pub lost: [f64; MAX_MOI],
+    /// If any strain is faint: for each, the number of seen alleles that it is alone on.
+    pub alone: [f64; MAX_MOI],
 }
 
 /// The posterior at every locus, laid out like the peaks.
@@ -68,6 +70,7 @@ pub struct Workspace {
     pub outlier: Partition,
     /// For each block, the likelihood as an outlier, times the chance of being one.
     outlier_weights: Vec<Lanes>,
+    signals: Vec<Lanes>,
     readings: Vec<[Lanes; 2]>,
     folded: Vec<Lanes>,
 }
@@ -135,13 +138,8 @@ impl<'a> Likelihood<'a> {
     /// Fills a block's sound partition, and returns the block's whole likelihood.
     #[inline(always)]
     fn fill_sound(&mut self, at: usize, subsets: &Subsets, noise: Noise) -> (Lanes, Scatter) {
-        let scatter = self.factors.sound(
-            at,
-            subsets,
-            subsets.scale.signal((0.75 / noise.concentration).min(0.15)),
-            noise,
-            &mut self.work.sound,
-        );
+        let scatter =
+            self.factors.sound(at, subsets, &mut self.work.signals, noise, &mut self.work.sound);
         let sound = self.work.sound.total() * (1.0 - self.factors.peaks.blocks[at].outlier);
         ((sound + self.work.outlier_weights[at]).at_least(1e-200), scatter)
     }
@@ -171,18 +169,20 @@ struct Sums {
     fragility: Lanes,
     failed: Lanes,
     lost: [Lanes; MAX_MOI],
+    alone: [Lanes; MAX_MOI],
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn expect(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Expectation {
-    let (peaks, signals) = (likelihood.factors.peaks, &subsets.signals);
+    let peaks = likelihood.factors.peaks;
     let (mut product, mut sums) = (Product::ONE, Sums::default());
     likelihood.work.readings.clear();
-    likelihood.work.readings.resize(signals.len(), [Lanes::ZERO; 2]);
+    likelihood.work.readings.resize(subsets.signals.len(), [Lanes::ZERO; 2]);
     for (at, block) in peaks.blocks.iter().enumerate() {
         let (total, scatter) = likelihood.fill_sound(at, subsets, noise);
         product.times(total, block.used);
-        let Workspace { sound, readings, folded, outlier_weights, .. } = &mut *likelihood.work;
+        let Workspace { sound, signals, readings, folded, outlier_weights, .. } =
+            &mut *likelihood.work;
         sound.marginalise((1.0 - block.outlier) * block.used / total);
         let is_sound = (1.0 - outlier_weights[at] / total) * block.used;
         let (weight, last) = (scatter.concentration * block.mixed, signals.len() - 1);
@@ -191,13 +191,17 @@ fn expect(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Expec
             claimed += is_sound - chances[0];
             sums.fragility +=
                 (is_sound - chances[0]) * row.fragility / (row.fragility * noise.dropout + 1.0);
+            if !subsets.faintness.is_empty() {
+                (0..subsets.moi()).for_each(|strain| sums.alone[strain] += chances[1 << strain]);
+            }
             let artefact = row.artefact * noise.false_rate;
             sums.artefacts += chances[0] * artefact / (artefact + row.stutter);
-            let ways = chances[..last].iter().zip(signals).zip(readings.iter_mut()).skip(1);
+            let plain_signal = row.signal * scatter.plain;
+            let ways = chances[..last].iter().zip(&*signals).zip(readings.iter_mut()).skip(1);
             for ((&chance, &expected), reading) in ways {
                 let (precision, residual) = (chance * weight, row.signal - expected);
-                reading[0] += precision;
-                reading[1] += precision * row.signal;
+                reading[0] += precision * scatter.plain;
+                reading[1] += precision * plain_signal;
                 squares += precision * residual * residual;
             }
         }
@@ -227,6 +231,7 @@ fn expect(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Expec
         squares: sums.squares.sum(),
         counts,
         lost: sums.lost.map(Lanes::sum),
+        alone: sums.alone.map(Lanes::sum),
     }
 }
 
@@ -259,11 +264,11 @@ fn count_losses(
         // The mean and the mean square of a normal's tail follow from its hazard.
         let z = scatter.clearance[strain];
         let hazard = hazard(z);
-        let precision = fell * scatter.concentration;
+        let precision = fell * scatter.concentration * scatter.plain;
         readings[1 << strain][0] += precision;
         readings[1 << strain][1] += precision * (subsets.signals[1 << strain] - hazard * deviation);
-        censored[0] += fell;
-        censored[1] += fell * (z * hazard + 1.0).at_least(0.0);
+        censored[0] += fell * scatter.plain;
+        censored[1] += fell * scatter.plain * (z * hazard + 1.0).at_least(0.0);
         sums.lost[strain] += chance;
         lost += chance;
         failed += chance - fell;
@@ -274,14 +279,14 @@ fn count_losses(
 
 #[multiversion(targets("x86_64+avx2"))]
 fn detail(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Detail {
-    let (Factors { peaks, members }, signals) = (likelihood.factors, &subsets.signals);
+    let Factors { peaks, members } = likelihood.factors;
     let mut detail = Detail {
         alleles: vec![vec![Lanes::ZERO; peaks.rows.len()]; members.len()],
         ..Detail::default()
     };
     for (at, block) in peaks.blocks.iter().enumerate() {
         let (scales, scatter) = likelihood.fill(at, subsets, noise);
-        let Workspace { sound, outlier, folded, .. } = &mut *likelihood.work;
+        let Workspace { sound, outlier, signals, folded, .. } = &mut *likelihood.work;
         sound.marginalise(scales[0]);
         outlier.marginalise(scales[1]);
         detail.likelihood.push((1.0 - block.outlier) / scales[0]);
@@ -296,7 +301,7 @@ fn detail(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Detai
         detail.outlier.push(outlier.rows().take(1).flatten().fold(Lanes::ZERO, |sum, &p| sum + p));
         for ((sound, outlier), row) in sound.rows().zip(outlier.rows()).zip(block.rows.clone()) {
             let mut moments = [Lanes::ZERO; 3];
-            for (&chance, &expected) in sound[..signals.len() - 1].iter().zip(signals).skip(1) {
+            for (&chance, &expected) in sound[..signals.len() - 1].iter().zip(&*signals).skip(1) {
                 let residual = peaks.rows[row].signal - expected;
                 moments[0] += chance;
                 moments[1] += chance * residual;

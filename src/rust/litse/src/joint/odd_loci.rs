@@ -5,7 +5,7 @@
 //! its strain's proportion from sample to sample. So at a locus that fits badly, we forget what the
 //! mixed samples said, try biases one by one, and learn the strains' alleles afresh under each.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use monitor::Stopped;
 use rayon::prelude::*;
@@ -13,23 +13,26 @@ use rayon::prelude::*;
 use super::assay::Noise;
 use super::likelihood::peaks::{Peaks, Setting};
 use super::likelihood::prior::{ln_product, Prior};
-use super::likelihood::subsets::Subsets;
 use super::likelihood::{Likelihood, Member, Workspace};
 use super::population::profile::Evidence;
+use super::population::Quirk;
 use super::search::moves::message;
+use super::search::score::subsets;
 use super::sweep::Loop;
 use crate::data::Sample;
 use crate::ids::{LocusId, SampleId, StrainId};
 
-/// A locus is tried on this many samples, and its commonest alleles up to this number.
+/// A locus is tried on this many samples, for this many causes, and up to this many changes.
 const MOST_SAMPLES: usize = 48;
-const MOST_ALLELES: usize = 6;
+const MOST_CAUSES: usize = 12;
+const MOST_CHANGES: usize = 3;
 
 /// Samples with more strains cost too much for what they add.
 const MOST_STRAINS: usize = 5;
 
 /// The changes of a log bias that are tried, and the changes to the best of those.
-const JUMPS: [f64; 6] = [-2.3, -1.3, -0.5, 0.5, 1.3, 2.3];
+const BIAS_JUMPS: [f64; 6] = [-2.3, -1.3, -0.5, 0.5, 1.3, 2.3];
+const YIELD_JUMPS: [f64; 5] = [-7.0, -2.8, -1.7, -0.8, 0.6];
 const NUDGES: [f64; 5] = [-0.6, -0.3, 0.0, 0.3, 0.6];
 
 /// No bias can hide the allele of a strain that makes up this much of its sample.
@@ -40,6 +43,16 @@ const BLUR: f64 = 60.0;
 
 /// The log evidence that a change must gain, which stands for its prior.
 const THRESHOLD: f64 = 7.0;
+
+/// What may amplify oddly at a locus: an allele, by its slot, or a strain.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Allele(usize),
+    Strain(StrainId),
+}
+
+/// A cause, and the log of its factor.
+type Change = (Cause, f64);
 
 /// Mends the loci that fit worst, and returns whether any bias changed.
 pub fn mend(state: &mut Loop) -> Result<bool, Stopped> {
@@ -55,11 +68,19 @@ pub fn mend(state: &mut Loop) -> Result<bool, Stopped> {
     let setting = Setting::new(&state.data.panel, &assay, frequencies, state.settings.max_moi);
     let witnesses = witnesses(state);
     let search = |&locus: &LocusId| Trial::new(state, &setting, locus, &witnesses).search();
-    let found: Vec<Vec<(usize, f64)>> =
-        suspects.par_iter().map(search).collect::<Result<_, _>>()?;
+    let found: Vec<Vec<Change>> = suspects.par_iter().map(search).collect::<Result<_, _>>()?;
     let changed = found.iter().any(|changes| !changes.is_empty());
     for (&locus, changes) in suspects.iter().zip(found).filter(|(_, changes)| !changes.is_empty()) {
-        changes.into_iter().for_each(|(slot, ln)| state.assay.bias.set_ln(slot, ln));
+        for (cause, ln) in changes {
+            match cause {
+                Cause::Allele(slot) => state.assay.bias.set_ln(slot, ln),
+                Cause::Strain(strain) => {
+                    let quirks = &mut state.population.strains[strain.index()].quirks;
+                    quirks.retain(|quirk| quirk.locus != locus);
+                    quirks.push(Quirk { locus, ln_yield: ln });
+                }
+            }
+        }
         state.assay.acquit(locus, &state.data.panel);
     }
 
@@ -91,6 +112,8 @@ struct Trial<'a> {
     samples: Vec<(SampleId, Sample)>,
     /// What is known of their strains' alleles from elsewhere than mixed samples.
     known: HashMap<StrainId, Vec<(u32, f32)>>,
+    /// The log yield of the strains that have a quirk here.
+    yields: HashMap<StrainId, f64>,
     work: Workspace,
 }
 
@@ -118,64 +141,92 @@ impl<'a> Trial<'a> {
                 terms.extend(evidence.terms().filter(|term| slots.contains(&(term.0 as usize))));
             }
         }
-        Self { state, setting: setting.clone(), locus, samples, known, work: Workspace::default() }
+        let quirk = |&strain: &StrainId| {
+            let mut quirks = state.population.strain(strain).quirks.iter();
+            Some((strain, quirks.find(|quirk| quirk.locus == locus)?.ln_yield))
+        };
+        let yields = known.keys().filter_map(quirk).collect();
+        Self {
+            state,
+            setting: setting.clone(),
+            locus,
+            samples,
+            known,
+            yields,
+            work: Workspace::default(),
+        }
     }
 
-    /// The slots whose log bias should change, with the new values.
-    fn search(mut self) -> Result<Vec<(usize, f64)>, Stopped> {
-        let (mut alleles, mut changes) = (self.common_alleles(), Vec::new());
+    /// The changes that are worth making, found one at a time.
+    fn search(mut self) -> Result<Vec<Change>, Stopped> {
+        let (mut causes, mut changes) = (self.causes(), Vec::new());
         let mut bar = self.ln_evidence();
-        while changes.len() < 2 {
-            let bias = self.state.assay.bias.ln();
-            let jumps =
-                alleles.iter().flat_map(|&slot| JUMPS.map(|jump| (slot, bias[slot] + jump)));
-            let Some((_, slot, ln)) = self.best_of(jumps)?.filter(|best| best.0 > bar + THRESHOLD)
+        while changes.len() < MOST_CHANGES {
+            let jumps = |&cause: &Cause| {
+                let (from, jumps) = match cause {
+                    Cause::Allele(slot) => (self.state.assay.bias.ln()[slot], &BIAS_JUMPS[..]),
+                    Cause::Strain(_) => (0.0, &YIELD_JUMPS[..]),
+                };
+                jumps.iter().map(move |jump| (cause, from + jump))
+            };
+            let jumps = causes.iter().flat_map(jumps).collect();
+            let Some((_, (cause, ln))) =
+                self.best_of(jumps)?.filter(|best| best.0 > bar + THRESHOLD)
             else {
                 break;
             };
-            let Some((score, slot, ln)) = self.best_of(NUDGES.map(|nudge| (slot, ln + nudge)))?
+            let Some((score, change)) =
+                self.best_of(NUDGES.map(|nudge| (cause, ln + nudge)).into())?
             else {
                 break;
             };
-            self.setting.set_bias(self.locus, slot, ln);
-            alleles.retain(|&other| other != slot);
-            changes.push((slot, ln));
+            self.apply(change);
+            causes.retain(|&other| other != cause);
+            changes.push(change);
             bar = score;
         }
         self.state.monitor.advance(1).map(|()| changes)
     }
 
-    /// The log evidence, the slot and the log bias of the best of these changes.
-    fn best_of(
-        &mut self,
-        changes: impl IntoIterator<Item = (usize, f64)>,
-    ) -> Result<Option<(f64, usize, f64)>, Stopped> {
+    /// The best of these changes, with its log evidence.
+    fn best_of(&mut self, changes: Vec<Change>) -> Result<Option<(f64, Change)>, Stopped> {
         let mut scored = Vec::new();
-        for (slot, ln) in changes {
+        for change in changes {
             self.state.monitor.check()?;
-            self.setting.set_bias(self.locus, slot, ln);
-            scored.push((self.ln_evidence(), slot, ln));
-            self.setting.set_bias(self.locus, slot, self.state.assay.bias.ln()[slot]);
+            let undo = self.apply(change);
+            scored.push((self.ln_evidence(), change));
+            self.apply(undo);
         }
         Ok(scored.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)))
     }
 
-    /// The slots that show most often beside another allele.
-    fn common_alleles(&self) -> Vec<usize> {
-        let panel = self.setting.panel;
-        let mut counts: Vec<(usize, usize)> =
-            panel.slots(self.locus).map(|slot| (0, slot)).collect();
-        for reading in self.samples.iter().flat_map(|(_, sample)| sample.readings()) {
-            let mixed = usize::from(reading.alleles.len() > 1);
-            reading.alleles.iter().for_each(|allele| counts[allele.index()].0 += mixed);
+    /// Makes a change, and returns the one that undoes it.
+    fn apply(&mut self, (cause, ln): Change) -> Change {
+        let old = match cause {
+            Cause::Allele(slot) => self.setting.set_bias(self.locus, slot, ln),
+            Cause::Strain(strain) => self.yields.insert(strain, ln).unwrap_or(0.0),
+        };
+        (cause, old)
+    }
+
+    /// The alleles that show most often beside another, and the strains that are held most often.
+    fn causes(&self) -> Vec<Cause> {
+        let mut counts: BTreeMap<Cause, usize> = BTreeMap::new();
+        for (id, sample) in &self.samples {
+            let mixed = sample.readings().filter(|reading| reading.alleles.len() > 1);
+            let alleles = mixed
+                .flat_map(|r| r.alleles)
+                .map(|&a| Cause::Allele(self.setting.panel.slot(self.locus, a)));
+            let strains = self.state.population.holdings[id.index()]
+                .iter()
+                .map(|held| Cause::Strain(held.strain));
+            alleles.chain(strains).for_each(|cause| *counts.entry(cause).or_default() += 1);
         }
-        counts.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
-        counts
-            .into_iter()
-            .take(MOST_ALLELES)
-            .filter(|&(count, _)| count > 2)
-            .map(|(_, slot)| slot)
-            .collect()
+        let mut causes: Vec<Cause> =
+            counts.keys().copied().filter(|cause| counts[cause] > 2).collect();
+        causes.sort_by_key(|cause| std::cmp::Reverse(counts[cause]));
+        causes.truncate(MOST_CAUSES);
+        causes
     }
 
     /// The log chance of the readings, each given those before it.
@@ -191,16 +242,15 @@ impl<'a> Trial<'a> {
                 let evidence = Evidence::sum(known[&strain].iter().copied());
                 let (base, excesses) = evidence
                     .at_one_locus(setting.panel.n_alleles(self.locus), &setting.frequencies);
+                let quirk =
+                    self.yields.get(&strain).map(|&ln_yield| Quirk { locus: self.locus, ln_yield });
                 Prior::from_loci(|_| (base, &excesses), &peaks, setting)
+                    .with_quirks(quirk.as_slice(), &peaks)
             };
             let priors: Vec<Prior> = holdings.iter().map(|held| prior(held.strain)).collect();
             let members: Vec<Member> =
                 priors.iter().map(|prior| Member { prior, sibling: None }).collect();
-            let subsets = Subsets::new(
-                memory.parts.iter().map(|part| part.proportion),
-                scale,
-                &setting.assay.losses,
-            );
+            let subsets = subsets(&memory.parts, scale, setting.assay);
             let noise =
                 Noise { concentration: memory.noise.concentration.min(BLUR), ..memory.noise };
             let mut likelihood =

@@ -13,7 +13,7 @@ use self::index::Index;
 use self::process::{Kinship, MoiPrior, PitmanYor};
 use self::profile::{Evidence, Profile};
 use crate::data::Panel;
-use crate::ids::{SampleId, StrainId};
+use crate::ids::{LocusId, SampleId, StrainId};
 
 /// A strain that was known before any sample was read.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,12 +30,29 @@ pub struct Holding {
     pub message: Evidence,
 }
 
+/// A strain that amplifies unlike the others at one locus, whatever its allele: it has a mutation
+/// under a primer, or lacks the locus altogether.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Quirk {
+    pub locus: LocusId,
+    /// The log of the factor on its proportion there.
+    pub ln_yield: f64,
+}
+
+impl Quirk {
+    /// Whether the strain yields under 1% of the usual.
+    pub fn is_null(self) -> bool {
+        self.ln_yield < -4.6
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Strain {
     /// The number of samples that hold it, with its founder's.
     pub count: f64,
     pub evidence: Evidence,
     pub profile: Profile,
+    pub quirks: Vec<Quirk>,
     /// The slots that it stands under in the index.
     entries: Vec<u32>,
 }
@@ -53,6 +70,8 @@ pub struct Population<'a> {
     pub process: PitmanYor,
     pub moi: MoiPrior,
     pub kinship: Kinship,
+    /// Where readings have no sizes, the share of a sample's further strains that are faint.
+    pub faint_share: f64,
     /// The number of strains that somebody holds, and the sum of their counts.
     pub size: (f64, f64),
 }
@@ -79,6 +98,7 @@ impl<'a> Population<'a> {
             process: PitmanYor::GUESS,
             moi,
             kinship: Kinship::NONE,
+            faint_share: 0.0,
             size: (0.0, 0.0),
         };
         population.rebuild();
@@ -160,7 +180,7 @@ impl<'a> Population<'a> {
                 entries.extend(self.panel.slots(locus).map(|slot| slot as u32));
             }
         }
-        Strain { count, evidence, profile, entries }
+        Strain { count, evidence, profile, entries, quirks: self.strain(id).quirks.clone() }
     }
 
     fn put(&mut self, id: StrainId, strain: Strain) {
@@ -197,7 +217,8 @@ impl<'a> Population<'a> {
         for held in self.holdings.iter_mut().flatten() {
             held.strain = StrainId::new(numbers[held.strain.index()]);
         }
-        self.strains = vec![Strain::default(); first + order.len()];
+        let kept = (0..first).chain(order);
+        self.strains = kept.map(|id| std::mem::take(&mut self.strains[id])).collect();
     }
 
     /// Makes every strain from its founder and its messages.

@@ -25,6 +25,9 @@ use crate::solution::{Haplotype, Solution, Strain};
 const LEAST_SET: f64 = 0.003;
 const MOST_SETS: usize = 8;
 
+/// A solution under this probability does not lead the list unless its MOI is the likeliest.
+const LONG_SHOT: f64 = 0.25;
+
 /// No sample lists more solutions than this, whatever was asked.
 const MOST_SOLUTIONS: usize = 1000;
 
@@ -140,7 +143,7 @@ fn rank(sets: &[Set], moi: &[f64], most: usize) -> Vec<Ranked> {
     // fewer alleles to get wrong. The list then opens with the likeliest MOI.
     let chance = |solution: &Ranked| moi[solution.haplotypes.len() - 1];
     let best = ranked.iter().map(chance).fold(0.0, f64::max);
-    let first = ranked.iter().position(|r| chance(r) == best || r.ln_probability > 0.05f64.ln());
+    let first = ranked.iter().position(|r| chance(r) == best || r.ln_probability > LONG_SHOT.ln());
     ranked.split_off(first.unwrap_or(0))
 }
 

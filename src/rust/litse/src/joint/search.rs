@@ -182,7 +182,8 @@ impl Search<'_> {
     fn place(&self, parts: &[Part]) -> Option<usize> {
         self.visited.iter().position(|(set, old)| {
             let pairs = || old.iter().zip(parts);
-            let same = old.len() == parts.len() && pairs().all(|(a, b)| a.source == b.source);
+            let same = old.len() == parts.len()
+                && pairs().all(|(a, b)| (a.source, a.is_faint()) == (b.source, b.is_faint()));
             // About the information that the readings hold on a proportion's root.
             let precision =
                 set.mixture.noise.concentration.min(1e4) * self.peaks.sites.len() as f64;

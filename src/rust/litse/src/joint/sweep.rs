@@ -64,7 +64,7 @@ impl<'a> Loop<'a> {
             let spread = readings.clone().flat_map(|r| r.proportions).map(|share| share.sqrt());
             (1e6 * (spread.sum::<f64>() + 2.0) / (readings.len() + 1) as f64) as u64
         });
-        let moi = MoiPrior::new(outside_moi.clone());
+        let moi = MoiPrior::new(outside_moi.clone(), 0.0);
         Self {
             data,
             settings,
@@ -129,7 +129,7 @@ impl<'a> Loop<'a> {
         let vote = |work: &mut Workspace, &id: &SampleId| {
             self.monitor.check()?;
             let strains = self.population.holdings[id.index()].iter().map(|held| Some(held.strain));
-            Ok((id, strains.zip(self.turn(id).vote(&setting, work)).collect()))
+            Ok((id, strains.zip(self.turn(id).vote(&self.population, &setting, work)).collect()))
         };
         let answers: Vec<_> =
             self.order.par_iter().map_init(Workspace::default, vote).collect::<Result<_, _>>()?;
@@ -208,7 +208,18 @@ impl<'a> Loop<'a> {
                 }
             }
         }
-        self.population.moi = MoiPrior::new(moi);
+        self.population.moi = MoiPrior::new(moi, if self.assay.is_sized() { 0.0 } else { 0.5 });
+        if !self.assay.is_sized() {
+            let further =
+                || self.memories.iter().map(|memory| memory.parts.len().saturating_sub(1));
+            let faint = self
+                .memories
+                .iter()
+                .flat_map(|memory| &memory.parts)
+                .filter(|part| part.is_faint());
+            self.population.faint_share =
+                (faint.count() as f64 + 2.0) / (further().sum::<usize>() as f64 + 10.0);
+        }
         if self.population.kinship != Kinship::NONE {
             self.population.kinship = kinship.shares();
         }
@@ -217,7 +228,7 @@ impl<'a> Loop<'a> {
     fn iteration(&self) -> Iteration {
         Iteration {
             log_likelihood: self.memories.iter().map(|memory| memory.ln_evidence).sum(),
-            moi: self.population.moi.shares(&[]),
+            moi: self.population.moi.estimate(),
             concentration: self.assay.concentrations(),
             ..Iteration::default()
         }

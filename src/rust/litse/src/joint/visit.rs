@@ -10,14 +10,12 @@ use super::assay::{AlleleFinding, Assay, Findings, LocusFinding, Noise};
 use super::likelihood::factors::{lower_tail, OUTLIER_ERROR};
 use super::likelihood::lanes::Lanes;
 use super::likelihood::peaks::{Peaks, Setting, Site};
-use super::likelihood::{
-    prior::Prior, share_of_variance, subsets::Subsets, Detail, Likelihood, Member, Workspace,
-};
+use super::likelihood::{prior::Prior, share_of_variance, Detail, Likelihood, Member, Workspace};
 use super::population::profile::Evidence;
-use super::population::{Answer, Population};
+use super::population::{Answer, Holding, Population};
 use super::search::mixture::{Mixture, Part, Source};
 use super::search::moves::message;
-use super::search::score::Scored;
+use super::search::score::{subsets, Scored};
 use super::search::shortlist::Shortlist;
 use super::search::{Effort, Search, LOOSE_CONCENTRATION};
 use crate::data::Sample;
@@ -88,18 +86,32 @@ impl Turn<'_> {
     }
 
     /// The message to each strain of the last answer, were nothing known of any of them.
-    pub fn vote(&self, setting: &Setting, work: &mut Workspace) -> Vec<Evidence> {
+    pub fn vote(
+        &self,
+        population: &Population,
+        setting: &Setting,
+        work: &mut Workspace,
+    ) -> Vec<Evidence> {
         let (Memory { parts, noise, artefacts, .. }, assay) = (self.memory, setting.assay);
         let (floor, scale) = self.floor_and_scale(assay);
         let peaks = Peaks::new(self.sample, setting, floor, scale, artefacts);
-        let fresh = Prior::fresh(&peaks);
-        let members = vec![Member { prior: &fresh, sibling: None }; parts.len()];
-        let subsets = Subsets::new(parts.iter().map(|part| part.proportion), scale, &assay.losses);
+        let blank = |held: &Holding| {
+            Prior::fresh(&peaks).with_quirks(&population.strain(held.strain).quirks, &peaks)
+        };
+        let priors: Vec<Prior> = population.holdings[self.id.index()].iter().map(blank).collect();
+        let members: Vec<Member> =
+            priors.iter().map(|prior| Member { prior, sibling: None }).collect();
+        let subsets = subsets(parts, scale, assay);
         let detail = Likelihood::new(&peaks, &members, assay.samples.false_rate.mean, work).detail(
             &subsets,
             Noise { concentration: noise.concentration.min(LOOSE_CONCENTRATION), ..*noise },
         );
-        detail.alleles.iter().map(|posterior| peaks.evidence(&message(posterior, &fresh))).collect()
+        detail
+            .alleles
+            .iter()
+            .zip(&priors)
+            .map(|(posterior, prior)| peaks.evidence(&message(posterior, prior)))
+            .collect()
     }
 
     /// What a finished search tells the population and the assay, and what to remember of it.
@@ -167,7 +179,7 @@ impl Turn<'_> {
         let ln_losses = |level: f64| {
             let ln_loss = |(part, lost): (&Part, f64)| {
                 let clearance = (scale.signal(part.proportion)
-                    - scale.signal(level.max((0.75 / noise.concentration).min(0.15))))
+                    - scale.signal(level.max(floor::one_molecule(noise.concentration))))
                     * noise.concentration.sqrt();
                 let censored =
                     if level > 0.0 { lower_tail(Lanes::splat(clearance))[0] } else { 0.0 };

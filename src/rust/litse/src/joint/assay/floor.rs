@@ -65,3 +65,10 @@ pub fn likelihood(smallest: f64, ln_losses: impl Fn(f64) -> f64) -> ByLevel {
     let most = ln.into_iter().fold(f64::MIN, f64::max);
     ln.map(|ln| (ln - most).exp())
 }
+
+/// The floor that a sample has for want of molecules. Its concentration is about their number, so
+/// an allele gets none with chance exp(-c x proportion); a floor at 0.75 / c loses about as many.
+#[inline]
+pub fn one_molecule(concentration: f64) -> f64 {
+    (0.75 / concentration).min(0.15)
+}

@@ -5,7 +5,7 @@ use super::partition::Partition;
 use super::peaks::{Block, Peaks, Row};
 use super::subsets::Subsets;
 use super::Member;
-use crate::joint::assay::Noise;
+use crate::joint::assay::{floor, Noise};
 use crate::joint::MAX_MOI;
 
 /// At an outlier, the chance that an allele is lost, and the rate of false alleles of any size.
@@ -41,6 +41,8 @@ pub fn hazard(z: Lanes) -> Lanes {
 pub struct Scatter {
     /// The concentration, within the bound that depth sets.
     pub concentration: Lanes,
+    /// 1 in the lanes where no strain has a quirk or is faint. Only these speak of the proportions.
+    pub plain: Lanes,
     /// For each strain alone on an unseen allele: how far above the floor its signal is expected,
     /// in standard deviations, and the chance that it falls under.
     pub clearance: [Lanes; MAX_MOI],
@@ -57,29 +59,33 @@ pub struct Factors<'a> {
 }
 
 impl Factors<'_> {
-    /// Fills `partition` for a sound locus.
+    /// Fills `partition` for a sound locus, and `signals` with each subset's expected signal.
     #[inline(always)]
     pub fn sound(
         self,
         at: usize,
         subsets: &Subsets,
-        molecule: f64,
+        signals: &mut Vec<Lanes>,
         noise: Noise,
         partition: &mut Partition,
     ) -> Scatter {
-        let (block, moi, signals) = (&self.peaks.blocks[at], self.members.len(), &subsets.signals);
+        let (block, moi) = (&self.peaks.blocks[at], self.members.len());
+        let plain =
+            self.fill_signals(at, subsets, signals) * f64::from(subsets.faintness.is_empty());
         let concentration =
             1.0 / (1.0 / (block.precision * noise.concentration) + block.least_variance);
-        let root = concentration.sqrt();
+        let (root, molecule) =
+            (concentration.sqrt(), subsets.scale.signal(floor::one_molecule(noise.concentration)));
         let blank = [Lanes::ZERO; MAX_MOI];
         let mut scatter =
-            Scatter { concentration, clearance: blank, censored: blank, failed: blank };
+            Scatter { concentration, plain, clearance: blank, censored: blank, failed: blank };
         for (strain, member) in self.members.iter().enumerate() {
             let [gain, proneness] = member.prior.unseen[at];
             let clearance = (signals[1 << strain] - (block.floor / gain).at_least(molecule)) * root;
             let odds = proneness * (subsets.fragility[strain] * noise.dropout);
             scatter.clearance[strain] = clearance;
-            scatter.censored[strain] = lower_tail(clearance) * self.peaks.floor.chance;
+            scatter.censored[strain] = lower_tail(clearance) * self.peaks.floor.chance
+                + subsets.faintness.get(1 << strain).copied().unwrap_or(0.0);
             scatter.failed[strain] = (1.0 - scatter.censored[strain]) * odds / (odds + 1.0);
         }
         let mut rows = partition.rows_mut(block.rows.len(), moi).zip(block.rows.clone());
@@ -96,9 +102,12 @@ impl Factors<'_> {
             self.fill_priors(at, height, factors);
             // With every strain on one allele there is nothing to scatter.
             let last = factors.len() - 1;
-            for (factor, &expected) in factors[..last].iter_mut().zip(signals).skip(1) {
+            for (factor, &expected) in factors[..last].iter_mut().zip(&*signals).skip(1) {
                 let residual = row.signal - expected;
                 *factor = *factor * bell(residual * residual * precision);
+            }
+            for (factor, faintness) in factors.iter_mut().zip(&subsets.faintness) {
+                *factor = *factor * (1.0 - faintness);
             }
             factors[0] = row.false_density(noise.false_rate);
             if at == block.rows.start + 1 {
@@ -123,6 +132,40 @@ impl Factors<'_> {
             self.fill_priors(at, row.present * (1.0 - OUTLIER_ERROR), factors);
             factors[0] = row.false_density(false_rate) + row.share * OUTLIER_ERROR;
         }
+    }
+
+    /// Returns 1 in the lanes where no strain has a quirk.
+    #[inline(always)]
+    fn fill_signals(self, at: usize, subsets: &Subsets, signals: &mut Vec<Lanes>) -> Lanes {
+        let yields = |strain: usize| {
+            self.members[strain].prior.yields.iter().filter(|(block, _)| *block == at)
+        };
+        signals.clear();
+        if (0..self.members.len()).all(|strain| yields(strain).next().is_none()) {
+            signals.extend(subsets.signals.iter().map(|&signal| Lanes::splat(signal)));
+            return Lanes::ONE;
+        }
+        let mut plain = Lanes::ONE;
+        signals.push(Lanes::ZERO);
+        for strain in 0..self.members.len() {
+            let factor = yields(strain).fold(Lanes::ONE, |all, &(_, factor)| all * factor);
+            plain = plain * factor.map(|factor| f64::from(factor == 1.0));
+            for subset in 0..signals.len() {
+                signals.push(signals[subset] + factor * subsets.strain(strain));
+            }
+        }
+        let total = signals[signals.len() - 1];
+        for (signal, &usual) in signals.iter_mut().zip(&subsets.signals) {
+            let own = |share: f64, plain: f64| {
+                if plain == 1.0 {
+                    usual
+                } else {
+                    subsets.scale.signal(share)
+                }
+            };
+            *signal = (*signal / total).zip(plain, own);
+        }
+        plain
     }
 
     /// `scale` times the chance that each subset's strains all have the allele of a row.

@@ -46,9 +46,12 @@ impl<'a> Setting<'a> {
         setting
     }
 
-    pub fn set_bias(&mut self, locus: LocusId, slot: usize, ln: f64) {
+    /// Sets an allele's log bias, and returns the old one.
+    pub fn set_bias(&mut self, locus: LocusId, slot: usize, ln: f64) -> f64 {
+        let old = self.bias[slot].ln();
         (self.bias[slot], self.gains[slot]) = (ln.exp(), (self.assay.scale.power() * ln).exp());
         self.sums[locus.index()] = self.sum(locus);
+        old
     }
 
     fn sum(&self, locus: LocusId) -> [f64; 3] {

@@ -3,6 +3,7 @@
 use super::lanes::{Lanes, Product};
 use super::peaks::{Peaks, Setting};
 use crate::ids::LocusId;
+use crate::joint::population::Quirk;
 
 /// No allele is ruled out beyond this, which keeps every locus's likelihood above zero.
 const LEAST_CHANCE: f64 = 1e-12;
@@ -14,6 +15,8 @@ pub struct Prior {
     /// For each block, if the allele is unseen: the factor by which bias raises its signal, and how
     /// prone it is to be lost.
     pub unseen: Vec<[Lanes; 2]>,
+    /// The few blocks where the strain amplifies unlike the others, with its yield there.
+    pub yields: Vec<(usize, Lanes)>,
 }
 
 impl Prior {
@@ -50,14 +53,24 @@ impl Prior {
         Self::finish(rows, unseen, peaks)
     }
 
+    pub fn with_quirks(mut self, quirks: &[Quirk], peaks: &Peaks) -> Self {
+        for quirk in quirks {
+            if let Some((_, block, lane)) =
+                peaks.lanes().find(|(site, _, _)| site.locus == quirk.locus)
+            {
+                let mut yields = Lanes::ONE;
+                yields[lane] = quirk.ln_yield.exp();
+                self.yields.push((block, yields));
+            }
+        }
+        self
+    }
+
     /// A strain that copies this one, but for a share of its loci that it draws from `fresh`.
     pub fn diverged(&self, divergence: f64, fresh: &Self) -> Self {
         let blend =
             |(&own, &fresh): (&Lanes, &Lanes)| own * (1.0 - divergence) + fresh * divergence;
-        Self {
-            rows: self.rows.iter().zip(&fresh.rows).map(blend).collect(),
-            unseen: self.unseen.clone(),
-        }
+        Self { rows: self.rows.iter().zip(&fresh.rows).map(blend).collect(), ..self.clone() }
     }
 
     /// For each block, the mean of `values` over this strain's alleles.
@@ -80,7 +93,7 @@ impl Prior {
             *sums = sums.map(|sum| ((sum + 1e-5) / chance).at_least(0.02));
         }
         rows.iter_mut().for_each(|row| *row = row.at_least(LEAST_CHANCE));
-        Self { rows, unseen }
+        Self { rows, unseen, yields: Vec::new() }
     }
 }
 

@@ -12,6 +12,8 @@ pub struct Subsets {
     pub scale: Scale,
     /// How easily each strain alone is lost, going by its proportion.
     pub fragility: [f64; MAX_MOI],
+    /// The chance that all of each subset's strains go unseen for being faint. Empty if none is.
+    pub faintness: Vec<f64>,
 }
 
 impl Subsets {
@@ -26,7 +28,19 @@ impl Subsets {
             }
         }
         let signals = proportions.iter().map(|&proportion| scale.signal(proportion)).collect();
-        Self { proportions, signals, scale, fragility }
+        Self { proportions, signals, scale, fragility, faintness: Vec::new() }
+    }
+
+    pub fn with_faintness(mut self, strains: impl Iterator<Item = f64> + Clone) -> Self {
+        self.faintness.clear();
+        if strains.clone().any(|faintness| faintness > 0.0) {
+            self.faintness.push(1.0);
+            for strain in strains {
+                (0..self.faintness.len())
+                    .for_each(|subset| self.faintness.push(self.faintness[subset] * strain));
+            }
+        }
+        self
     }
 
     pub fn moi(&self) -> usize {

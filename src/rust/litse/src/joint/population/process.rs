@@ -53,21 +53,33 @@ pub struct MoiPrior {
 }
 
 impl MoiPrior {
-    /// How many samples the smooth curve is worth.
+    /// How many samples the guess at the mean, and the smooth curve at least, are worth.
     const SMOOTHING: f64 = 4.0;
 
-    /// From the expected number of samples with MOI 1, 2, and so on.
-    pub fn new(counts: Vec<f64>) -> Self {
+    /// From the expected number of samples with MOI 1, 2, and so on. The curve is worth a further
+    /// `firmness` for each sample: where samples say little of their MOI, bumps would feed themselves.
+    pub fn new(counts: Vec<f64>, firmness: f64) -> Self {
+        let worth = Self::SMOOTHING + firmness * counts.iter().sum::<f64>();
         let extra: f64 = counts.iter().zip(0..).map(|(n, extra)| n * f64::from(extra)).sum();
         let mean = (extra + 1.2 * Self::SMOOTHING) / (counts.iter().sum::<f64>() + Self::SMOOTHING);
         // A negative binomial of size 2 for the strains beyond the first.
         let ratio = mean / (mean + 2.0);
         let curve = (0..counts.len() as i32).map(|extra| f64::from(extra + 1) * ratio.powi(extra));
         let total: f64 = curve.clone().sum();
-        Self { smooth: curve.map(|weight| Self::SMOOTHING * weight / total).collect(), counts }
+        Self { smooth: curve.map(|weight| worth * weight / total).collect(), counts }
     }
 
-    /// The share of each MOI, leaving out the posterior that one sample added.
+    /// The share of each MOI among the samples, with no smoothing if there are any.
+    pub fn estimate(&self) -> Vec<f64> {
+        let total: f64 = self.counts.iter().sum();
+        if total > 0.0 {
+            self.counts.iter().map(|count| count / total).collect()
+        } else {
+            self.shares(&[])
+        }
+    }
+
+    /// The prior of each MOI, leaving out the posterior that one sample added.
     pub fn shares(&self, own: &[f64]) -> Vec<f64> {
         let others = |at: usize| (self.counts[at] - own.get(at).unwrap_or(&0.0)).max(0.0);
         let weights = (0..self.counts.len()).map(|at| others(at) + self.smooth[at]);

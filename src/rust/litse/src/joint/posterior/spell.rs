@@ -83,7 +83,13 @@ impl Spelling {
                 spelling.chances[strain]
                     .push(all.into_iter().map(|(p, allele)| (allele, p.min(1.0))).collect());
             }
-            spelling.ways.push(name_alleles(&deals, &seen, &unseen, most));
+            let mut ways = name_alleles(&deals, &seen, &unseen, most);
+            for strain in (0..moi)
+                .filter(|&strain| search.shortlist.lacks(mixture.parts[strain].source, locus))
+            {
+                ways = settle(ways, strain, spelling.chances[strain][locus.index()][0].0);
+            }
+            spelling.ways.push(ways);
         }
         spelling
     }
@@ -197,6 +203,21 @@ fn name_alleles(
     }
     prune(&mut all, most);
     all
+}
+
+/// A strain that lacks a locus has no allele there to get right, so ways that differ only in that
+/// are one.
+fn settle(ways: Vec<Way>, strain: usize, allele: AlleleId) -> Vec<Way> {
+    let mut merged: Vec<Way> = Vec::new();
+    for (chance, mut alleles) in ways {
+        alleles[strain] = allele;
+        match merged.iter_mut().find(|way| way.1 == alleles) {
+            Some(way) => way.0 += chance,
+            None => merged.push((chance, alleles)),
+        }
+    }
+    merged.sort_by(falling);
+    merged
 }
 
 /// A strain's alleles, given that it has none of those `seen`. Imputation is just this.

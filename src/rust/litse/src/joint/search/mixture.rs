@@ -25,6 +25,19 @@ impl Source {
 pub struct Part {
     pub source: Source,
     pub proportion: f64,
+    /// Where readings have no sizes, this stands in for a small proportion: the chance that an allele
+    /// which no other strain has goes unseen. It is 0 for a strain that is seen clearly.
+    pub faintness: f64,
+}
+
+impl Part {
+    pub fn new(source: Source, proportion: f64) -> Self {
+        Self { source, proportion, faintness: 0.0 }
+    }
+
+    pub fn is_faint(&self) -> bool {
+        self.faintness > 0.0
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -63,7 +76,7 @@ impl Mixture {
     pub fn add(&self, source: Source, proportion: f64) -> Self {
         let mut next = self.clone();
         next.parts.iter_mut().for_each(|part| part.proportion *= 1.0 - proportion);
-        next.parts.push(Part { source, proportion });
+        next.parts.push(Part::new(source, proportion));
         next
     }
 
@@ -71,7 +84,7 @@ impl Mixture {
     pub fn split(&self, at: usize, source: Source, share: f64) -> Self {
         let mut next = self.clone();
         next.parts[at].proportion *= 1.0 - share;
-        next.parts.push(Part { source, proportion: share * self.parts[at].proportion });
+        next.parts.push(Part::new(source, share * self.parts[at].proportion));
         next
     }
 
@@ -84,6 +97,11 @@ impl Mixture {
         next.remove(at);
         next.normalise();
         next
+    }
+
+    pub fn with_faintness(mut self, at: usize, faintness: f64) -> Self {
+        self.parts[at].faintness = faintness;
+        self
     }
 
     pub fn swap(&self, a: usize, b: usize) -> Self {
@@ -107,7 +125,12 @@ impl Mixture {
             _ => part,
         };
         let mut parts: Vec<Part> = self.parts.iter().map(anonymous).collect();
-        parts.sort_by(|a, b| a.source.cmp(&b.source).then(a.proportion.total_cmp(&b.proportion)));
+        parts.sort_by(|a, b| {
+            a.source
+                .cmp(&b.source)
+                .then(a.is_faint().cmp(&b.is_faint()))
+                .then(a.proportion.total_cmp(&b.proportion))
+        });
         parts
     }
 

@@ -70,7 +70,7 @@ impl Search<'_> {
         for parent in
             parents.filter(|&p| own.is_new() && (p < at || mixture.parts[p].source != Source::New))
         {
-            let parent_prior = Prior { rows: detail.alleles[parent].clone(), unseen: Vec::new() };
+            let parent_prior = Prior { rows: detail.alleles[parent].clone(), ..Prior::default() };
             let copied: Vec<Lanes> = parent_prior.means(&message, peaks).collect();
             sources.extend(
                 levels().map(|(level, d)| (related(&copied, d), Source::Sibling(parent, level))),
@@ -102,7 +102,53 @@ impl Search<'_> {
                 by_size.windows(2).filter(unlike).map(|p| Start::Far(mixture.swap(p[0], p[1]))),
             );
         }
+        if self.shortlist.allows_faint() {
+            starts.extend(self.fadings(mixture, detail).into_iter().map(Start::Near));
+        }
         starts
+    }
+
+    /// Mixtures with a faint strain more, or with one strain's faintness changed.
+    fn fadings(&self, mixture: &Mixture, detail: &Detail) -> Vec<Mixture> {
+        let lost = |at: usize| -> f64 {
+            self.peaks
+                .blocks
+                .iter()
+                .map(|block| (detail.alleles[at][block.rows.start] * block.used).sum())
+                .sum()
+        };
+        let clear = mixture.parts.iter().filter(|part| !part.is_faint()).count();
+        let mut fadings = Vec::new();
+        for (at, part) in mixture.parts.iter().enumerate() {
+            if part.is_faint() {
+                fadings.extend(
+                    (part.faintness < 0.4).then(|| mixture.clone().with_faintness(at, 0.0)),
+                );
+            } else if clear > 1 && (part.source.is_new() || lost(at) > 1.0) {
+                fadings.push(mixture.clone().with_faintness(at, 0.4));
+            }
+        }
+        let open = self.open_rows(detail);
+        if mixture.moi() < self.max_moi && self.unexplained(&open).0 > 0.5 {
+            let shared = self
+                .promising(mixture, &open)
+                .into_iter()
+                .take(1)
+                .map(|(_, place)| Source::Shared(place));
+            let add = |source| mixture.add(source, 0.1).with_faintness(mixture.moi(), 0.7);
+            fadings.extend(shared.chain([Source::New]).map(add));
+        }
+        fadings
+    }
+
+    /// For each row, the chance that it has an allele which no strain explains.
+    fn open_rows(&self, detail: &Detail) -> Vec<Lanes> {
+        detail
+            .unclaimed
+            .iter()
+            .zip(&self.peaks.rows)
+            .map(|(&unclaimed, row)| unclaimed * row.present)
+            .collect()
     }
 
     /// The mixture without each of its least needed strains: those that are alone on the fewest
@@ -131,9 +177,7 @@ impl Search<'_> {
     }
 
     fn additions(&self, mixture: &Mixture, detail: &Detail, by_size: &[usize]) -> Vec<Mixture> {
-        let open: Vec<Lanes> = (detail.unclaimed.iter().zip(&self.peaks.rows))
-            .map(|(&unclaimed, row)| unclaimed * row.present)
-            .collect();
+        let open = self.open_rows(detail);
         let (count, size) = self.unexplained(&open);
         let ranked = self.promising(mixture, &open).into_iter();
         let shared = ranked.take(2).take_while(|&(gain, _)| gain > -2.0).map(|(_, place)| {

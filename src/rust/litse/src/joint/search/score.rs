@@ -1,11 +1,14 @@
 //! The score of a set of strains: its prior, times its likelihood at the best proportions and
 //! noise, times the width of that peak (Laplace's method).
 
+use std::f64::consts::TAU;
+
 use monitor::Stopped;
 
 use super::mixture::{Mixture, Part, Source};
 use super::proportions::{Quadratic, Vector};
 use super::Search;
+use crate::joint::assay::scale::Scale;
 use crate::joint::assay::shrink::{Count, Gamma};
 use crate::joint::assay::{Assay, Noise, MOST_CONCENTRATION};
 use crate::joint::likelihood::prior::ln_product;
@@ -50,11 +53,7 @@ impl Search<'_> {
             .map(|(part, prior)| Member { prior, sibling: sibling(part) })
             .collect();
         let assay = self.setting.assay;
-        let subsets = Subsets::new(
-            mixture.parts.iter().map(|part| part.proportion),
-            self.peaks.scale,
-            &assay.losses,
-        );
+        let subsets = subsets(&mixture.parts, self.peaks.scale, assay);
         body(
             &mut Likelihood::new(self.peaks, &members, assay.samples.false_rate.mean, self.work),
             subsets,
@@ -79,7 +78,11 @@ impl Search<'_> {
             loop {
                 monitor.check()?;
                 let expected = likelihood.expect(&subsets, mixture.noise);
-                let step = Step::new(&expected, &subsets, mixture.noise, assay, least);
+                let mut step = Step::new(&expected, &subsets, mixture.noise, assay, least);
+                let (ln_width, gain) = refit_faintness(&mut mixture.parts, &expected);
+                (step.ln_weight, step.gain) = (step.ln_weight + ln_width, step.gain + gain);
+                step.subsets =
+                    step.subsets.with_faintness(mixture.parts.iter().map(|part| part.faintness));
                 let ln_symmetry = ln_symmetry(&mixture, &step.subsets, &step.quadratic.precisions);
                 let score =
                     ln_prior + expected.ln_likelihood + step.ln_weight + step.gain - ln_symmetry;
@@ -103,6 +106,25 @@ impl Search<'_> {
             }
         })
     }
+}
+
+pub fn subsets(parts: &[Part], scale: Scale, assay: &Assay) -> Subsets {
+    Subsets::new(parts.iter().map(|part| part.proportion), scale, &assay.losses)
+        .with_faintness(parts.iter().map(|part| part.faintness))
+}
+
+/// The M step for the faint strains, whose faintness is uniform before any data. Returns the log
+/// width of its posterior, and what the step gains.
+fn refit_faintness(parts: &mut [Part], expected: &Expectation) -> (f64, f64) {
+    let (mut ln_width, mut gain) = (0.0, 0.0);
+    for (at, part) in parts.iter_mut().enumerate().filter(|(_, part)| part.is_faint()) {
+        let (lost, seen) = (expected.lost[at], expected.alone[at]);
+        let (old, new) = (part.faintness, (lost + 0.5) / (lost + seen + 1.0));
+        gain += (lost * (new / old).ln() + seen * ((1.0 - new) / (1.0 - old)).ln()).max(0.0);
+        ln_width += 0.5 * (TAU * new * (1.0 - new) / (lost + seen + 2.0)).ln();
+        part.faintness = new;
+    }
+    (ln_width, gain)
 }
 
 /// How many more steps like the last EM may still gain.
@@ -177,6 +199,9 @@ impl Step {
 fn ln_symmetry(mixture: &Mixture, subsets: &Subsets, precisions: &Vector) -> f64 {
     let new = || (0..mixture.moi()).filter(|&at| mixture.parts[at].source == Source::New);
     let overlap = |a: usize, b: usize| {
+        if mixture.parts[a].is_faint() != mixture.parts[b].is_faint() {
+            return 0.0;
+        }
         let gap = subsets.strain(a) - subsets.strain(b);
         (-0.5 * gap * gap / (1.0 / precisions[a] + 1.0 / precisions[b])).exp()
     };

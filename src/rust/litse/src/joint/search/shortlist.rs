@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::mixture::{Mixture, Source};
-use crate::ids::{SampleId, StrainId};
+use crate::ids::{LocusId, SampleId, StrainId};
 use crate::joint::likelihood::lanes::Lanes;
 use crate::joint::likelihood::peaks::{Peaks, Setting};
 use crate::joint::likelihood::prior::Prior;
@@ -116,9 +116,21 @@ impl<'a> Shortlist<'a> {
         self.candidates.push(Candidate {
             id,
             chance,
-            prior: Prior::from_loci(|locus| profile.at(locus), peaks, setting),
+            prior: Prior::from_loci(|locus| profile.at(locus), peaks, setting)
+                .with_quirks(&strain.quirks, peaks),
             profile,
         });
+    }
+
+    pub fn allows_faint(&self) -> bool {
+        self.population.faint_share > 0.0
+    }
+
+    /// Whether a strain fails to amplify at a locus.
+    pub fn lacks(&self, source: Source, locus: LocusId) -> bool {
+        let Source::Shared(place) = source else { return false };
+        let mut quirks = self.population.strain(self.candidates[place].id).quirks.iter();
+        quirks.any(|quirk| quirk.locus == locus && quirk.is_null())
     }
 
     pub fn place(&self, id: StrainId) -> Option<usize> {
@@ -160,6 +172,10 @@ impl<'a> Shortlist<'a> {
         let draw = |(before, (_, chance)): (usize, (Source, f64))| {
             (before + 1) as f64 * chance / (1.0 - taken * before as f64 / moi as f64)
         };
-        (self.moi[moi - 1] * chances().enumerate().map(draw).product::<f64>()).ln()
+        let faint = mixture.parts.iter().filter(|part| part.is_faint()).count() as i32;
+        let share = self.population.faint_share;
+        // One strain at least is seen clearly.
+        let faintness = share.powi(faint) * (1.0 - share).powi((moi as i32 - 1 - faint).max(0));
+        (self.moi[moi - 1] * faintness * chances().enumerate().map(draw).product::<f64>()).ln()
     }
 }

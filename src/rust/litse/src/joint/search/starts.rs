@@ -54,9 +54,7 @@ impl Search<'_> {
                 break;
             };
             let prior = &self.shortlist.candidates[place].prior;
-            mixture
-                .parts
-                .push(Part { source: Source::Shared(place), proportion: self.ceiling(place) });
+            mixture.parts.push(Part::new(Source::Shared(place), self.ceiling(place)));
             open.iter_mut()
                 .zip(&prior.rows)
                 .for_each(|(open, &p)| *open = *open * (1.0 - p).at_least(0.0));
@@ -82,10 +80,10 @@ impl Search<'_> {
         loci.sort_by_key(|peaks| std::cmp::Reverse(peaks.len()));
         // In a long panel, the very richest loci owe it to false alleles.
         let peaks = &loci[(nth + loci.len() / 20) % loci.len()];
-        let parts = peaks.iter().map(|&proportion| Part { source: Source::New, proportion });
+        let parts = peaks.iter().map(|&proportion| Part::new(Source::New, proportion));
         mixture.parts.extend(parts.take(self.max_moi - mixture.moi()));
         if mixture.parts.is_empty() {
-            mixture.parts.push(Part { source: Source::New, proportion: 1.0 });
+            mixture.parts.push(Part::new(Source::New, 1.0));
         }
         mixture.normalise();
         mixture
