@@ -63,7 +63,10 @@ app_data_server <- function(id) {
 
     obs <- shiny::reactive({
       if (!is.null(obs_box$files())) {
-        app_read_upload(obs_box$files(), loci_box$files(), app_parse_options(input))
+        shiny::withProgress(
+          app_read_upload(obs_box$files(), loci_box$files(), app_parse_options(input)),
+          message = "Reading"
+        )
       } else if (use_example()) {
         app_example()
       }

@@ -24,7 +24,7 @@ app_once_fitted <- function(ns, ...) {
   advice <- "There are no results for the present data and settings. Run the fit in step 3."
   shiny::tagList(
     shiny::conditionalPanel("!output.ready", ns = ns, app_card(NULL, app_note("plain", advice))),
-    shiny::conditionalPanel("output.ready", ns = ns, ...)
+    shiny::conditionalPanel("output.ready", ns = ns, shiny::div(class = "results", ...))
   )
 }
 

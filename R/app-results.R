@@ -19,7 +19,8 @@ app_results_ui <- function(id) {
         "Samples",
         table("samples", "Samples", "Click a sample to see its strains below."),
         plot("sample", "auto"),
-        table("solutions", "Its solutions", "The most probable comes first, one strain a row.")
+        table("solutions", "Its solutions", "The most probable comes first, one strain a row."),
+        table("neighbours", "Its links", "The samples with which it shares a strain.")
       ),
       shiny::tabPanel(
         "Haplotypes",
@@ -32,11 +33,14 @@ app_results_ui <- function(id) {
       shiny::tabPanel(
         "Links",
         plot("links", 600),
-        table("links", "Links", "Pairs of samples that carry the same strain.")
+        table("links", "Links", paste(
+          "Pairs of samples that carry the same strain, up to the 100,000 most probable.",
+          "All of one sample's links are under Samples."
+        ))
       ),
       shiny::tabPanel(
         "Quality",
-        pair(plot("fitted"), plot("noise")),
+        pair(plot("fitted", 520), plot("noise", 520)),
         plot("trace"),
         table("loci", "Loci", "A higher concentration means more precise proportions.")
       )
@@ -52,7 +56,10 @@ app_results_server <- function(id, current_fit) {
     solutions <- shiny::reactive(litse_solutions(fit()))
     frequencies <- shiny::reactive(litse_frequencies(fit()))
     links <- shiny::reactive(litse_links(fit()))
-    chosen <- shiny::reactive(samples()[c(input$samples_table_rows_selected, 1)[[1]], ])
+    chosen <- shiny::reactive({
+      rows <- c(input$samples_table_rows_selected, 1)
+      samples()[rows[rows <= nrow(samples())][[1]], ]
+    })
 
     output$figures <- shiny::renderUI(app_figures(glance(fit()), samples()))
     lapply(c("composition", "moi", "frequencies", "fitted", "noise", "trace"), function(type) {
@@ -73,7 +80,13 @@ app_results_server <- function(id, current_fit) {
       haplotypes <- litse_haplotypes(fit(), wide = TRUE, haplotype = frequencies()$haplotype)
       app_table(haplotypes[seq_len(min(ncol(haplotypes), 101))])
     })
-    output$links_table <- DT::renderDT(app_table(links()))
+    output$neighbours_table <- DT::renderDT({
+      involved <- links()$sample_1 == chosen()$sample | links()$sample_2 == chosen()$sample
+      app_table(links()[involved, ], rows = 5)
+    })
+    output$links_table <- DT::renderDT(
+      app_table(links()[utils::head(order(-links()$probability), 1e5), ])
+    )
     output$loci_table <- DT::renderDT(app_table(litse_loci(fit())))
   })
 }
@@ -118,9 +131,9 @@ app_table <- function(table, rows = 10, selection = "none") {
     fillContainer = FALSE,
     options = list(dom = "ftip", pageLength = rows, order = list(), pagingType = "simple")
   )
+  digits <- c(concentration = 0, probability = 3, proportion = 3, error = 5)
   for (name in names(Filter(is.double, table))) {
-    digits <- switch(name, concentration = 0, probability = , proportion = 3, 4)
-    widget <- DT::formatRound(widget, name, digits)
+    widget <- DT::formatRound(widget, name, c(digits[names(digits) == name], 4)[[1]])
   }
   widget
 }

@@ -75,7 +75,7 @@ check_plot_samples <- function(sample, fit, type, call = rlang::caller_env()) {
   sample <- labels[choose_labels(sample, labels, "sample", call)]
   if (length(sample) == 0 || (type == "sample" && length(sample) > 1)) {
     wanted <- if (type == "sample") "one sample" else "at least one sample"
-    abort_litse("{.arg sample} must name {wanted}.", "argument", call = call)
+    abort_litse(paste0("{.arg sample} must name ", wanted, "."), "argument", call = call)
   }
   sample
 }

@@ -135,7 +135,7 @@ plot_trace <- function(fit, most_lines = 10) {
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
     ggplot2::labs(
       x = "Iteration", y = NULL, title = "Convergence",
-      subtitle = cli::pluralize("{ending} after {iterations} iteration{?s}"),
+      subtitle = paste(ending, cli::pluralize("after {iterations} iteration{?s}")),
       caption = if (any(place > most_lines)) paste("At most the", most_lines, "largest in a panel.")
     ) +
     plot_theme()

@@ -14,7 +14,9 @@ plot_theme <- function() {
       plot.background = ggplot2::element_rect(fill = "white", colour = NA),
       plot.title = ggplot2::element_text(face = "bold", size = ggplot2::rel(1.1)),
       plot.title.position = "plot",
-      plot.subtitle = ggplot2::element_text(colour = "grey35", size = ggplot2::rel(0.9)),
+      plot.subtitle = ggplot2::element_text(
+        colour = "grey35", size = ggplot2::rel(0.9), margin = ggplot2::margin(b = 9)
+      ),
       plot.caption = ggplot2::element_text(colour = "grey35"),
       axis.title = ggplot2::element_text(size = ggplot2::rel(0.9)),
       legend.title = ggplot2::element_text(size = ggplot2::rel(0.9))

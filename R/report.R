@@ -15,11 +15,13 @@
 #' @param title The page's title.
 #' @param overwrite Whether to replace `file` if it exists.
 #' @return `file`, invisibly.
-#' @examplesIf rlang::is_installed(c("rmarkdown", "DT", "ggplot2", "igraph")) && rmarkdown::pandoc_available()
+#' @examplesIf rlang::is_installed(c("rmarkdown", "DT", "ggplot2", "igraph"))
 #' \donttest{
 #' example <- litse_example()
 #' fit <- litse_fit(example$loci, example$obs, control = litse_control(threads = 2))
-#' litse_report(fit, tempfile(fileext = ".html"))
+#' if (rmarkdown::pandoc_available()) {
+#'   litse_report(fit, tempfile(fileext = ".html"))
+#' }
 #' }
 #' @export
 litse_report <- function(fit, file = "litse-report.html", title = "Strain report",

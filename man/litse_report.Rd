@@ -36,11 +36,13 @@ To make a report of your own, start from the same template:
 \code{rmarkdown::draft("my-report.Rmd", template = "report", package = "litse")}.
 }
 \examples{
-\dontshow{if (rlang::is_installed(c("rmarkdown", "DT", "ggplot2", "igraph")) && rmarkdown::pandoc_available()) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (rlang::is_installed(c("rmarkdown", "DT", "ggplot2", "igraph"))) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{
 example <- litse_example()
 fit <- litse_fit(example$loci, example$obs, control = litse_control(threads = 2))
-litse_report(fit, tempfile(fileext = ".html"))
+if (rmarkdown::pandoc_available()) {
+  litse_report(fit, tempfile(fileext = ".html"))
+}
 }
 \dontshow{\}) # examplesIf}
 }

@@ -52,6 +52,7 @@ test_that("an upload is fitted, shown and downloaded, with its labels as text", 
   page$read("#results-samples_table", "filtered")
   page$click("#results-samples_table tbody td")
   page$read("#results-solutions_table", "S17")
+  page$read("#results-neighbours_table tbody", "S17")
   page$see("#results-sample_plot img")
   plots <- c(Haplotypes = "frequencies", Links = "links", Quality = "trace")
   for (view in names(plots)) {

@@ -98,6 +98,21 @@ test_that("the network has a spoke for each sample of each shared strain", {
   expect_equal(ggplot2::layer_data(plot(links[0, ]))$label, "No two samples are linked.")
 })
 
+test_that("widespread strains are bubbles, joined by the samples that carry both", {
+  skip_if_not_installed("igraph")
+  # Strain A is in samples 1 to 200, and B in 171 to 250.
+  links <- litse_links(fit)[rep(1, 278), ]
+  links$sample_1 <- as.character(rep(c(1, 250), c(199, 79)))
+  links$sample_2 <- as.character(c(2:200, 171:249))
+  links$haplotype <- rep(c("A", "B"), c(199, 79))
+  layers <- draw(plot(links))$layers
+  expect_equal(layers[[1]]$data$both, 30)
+  expect_equal(layers[[2]]$data$samples, c(200, 80))
+  # With no sample in common there is no line.
+  links$sample_2[200:278] <- as.character(301:379)
+  expect_equal(nrow(expect_silent(draw(plot(links)))$layers[[1]]$data), 0)
+})
+
 test_that("the network is the same every time, and uses none of R's random numbers", {
   skip_if_not_installed("igraph")
   withr::local_seed(1)

@@ -38,6 +38,7 @@ test_that("a file is never replaced unasked, and a bad place is refused", {
 })
 
 test_that("the template is offered as a draft", {
-  draft <- rmarkdown::draft(withr::local_tempfile(fileext = ".Rmd"), "report", "litse", edit = FALSE)
+  file <- withr::local_tempfile(fileext = ".Rmd")
+  draft <- rmarkdown::draft(file, "report", "litse", edit = FALSE)
   expect_named(rmarkdown::yaml_front_matter(draft)$params, "fit")
 })
