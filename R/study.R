@@ -34,7 +34,7 @@
 #' @export
 #' @examplesIf rlang::is_installed("future")
 #' set.seed(1)
-#' grid <- expand.grid(n_loci = c(6, 12), method = c("imh", "classic"))
+#' grid <- expand.grid(n_loci = c(6, 12), method = c("joint", "classic"))
 #' study <- litse_study(grid, n_samples = 20, moi = 1:3, missing = 0.05, threads = 1)
 #' study[c("n_loci", "method", "correct", "right_moi", "recall")]
 litse_study <- function(grid, ..., replicates = 1, run = NULL, progress = NULL) {

@@ -52,7 +52,7 @@ differ only in \code{method} or in arguments of \code{\link[=litse_control]{lits
 \examples{
 \dontshow{if (rlang::is_installed("future")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 set.seed(1)
-grid <- expand.grid(n_loci = c(6, 12), method = c("imh", "classic"))
+grid <- expand.grid(n_loci = c(6, 12), method = c("joint", "classic"))
 study <- litse_study(grid, n_samples = 20, moi = 1:3, missing = 0.05, threads = 1)
 study[c("n_loci", "method", "correct", "right_moi", "recall")]
 \dontshow{\}) # examplesIf}

@@ -1,7 +1,7 @@
 skip_if_not_installed("future")
 
 small_study <- function(...) {
-  grid <- expand.grid(n_strains = c(2, 8), method = c("classic", "imh"))
+  grid <- expand.grid(n_strains = c(2, 8), method = c("classic", "joint"))
   withr::with_seed(1, litse_study(grid, n_samples = 6, n_loci = 5, moi = 1:3, ...))
 }
 
