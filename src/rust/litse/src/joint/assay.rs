@@ -39,7 +39,7 @@ pub struct Noise<T = f64> {
 const GUESS: Noise<Gamma> = Noise {
     concentration: Gamma { mean: 100.0, shape: 1.5 },
     false_rate: Gamma { mean: 0.02, shape: 1.5 },
-    dropout: Gamma { mean: 0.005, shape: 1.5 },
+    dropout: Gamma { mean: 0.003, shape: 5.0 },
 };
 
 /// Without sizes, many false alleles look just like a minor strain that is often lost. We take them
@@ -186,14 +186,16 @@ impl Assay {
         loci.map(|(relative, &known)| if known { typical * relative } else { f64::NAN }).collect()
     }
 
-    /// The loci that fit much worse than the others, the worst first.
-    pub fn suspects(&self) -> Vec<LocusId> {
+    /// The loci that fit much worse than the others, the worst first. Once an assay has shown a large
+    /// bias, it pays to be `wary` of less.
+    pub fn suspects(&self, wary: bool) -> Vec<LocusId> {
         let usual = self.usual_outlier().max(0.02);
         let badness = |locus: usize| {
             (self.outliers[locus] / usual - 1.0).max(0.0) + 1.0 / self.precision[locus]
         };
-        let mut loci: Vec<usize> =
-            (0..self.outliers.len()).filter(|&l| badness(l) > 2.0 && !self.calibrated).collect();
+        let mut loci: Vec<usize> = (0..self.outliers.len())
+            .filter(|&l| badness(l) > if wary { 1.3 } else { 2.0 } && !self.calibrated)
+            .collect();
         loci.sort_by(|&a, &b| badness(b).total_cmp(&badness(a)));
         loci.into_iter().take(8 + self.outliers.len() / 16).map(LocusId::new).collect()
     }
@@ -212,9 +214,15 @@ impl Assay {
 
     pub fn learn(&mut self, tally: &Tally, panel: &Panel, frequencies: &[f64]) {
         self.samples.false_rate = self.guess.false_rate.learn(&tally.samples.false_rate);
-        self.samples.dropout = self.guess.dropout.learn(&tally.samples.dropout);
+        let dropout = self.guess.dropout.learn(&tally.samples.dropout);
+        self.samples.dropout = Gamma { shape: dropout.shape.max(5.0), ..dropout };
 
-        self.losses.learn(&tally.losses, self.measure != Measure::Presence);
+        self.stutter = self.stutter.learn(&tally.stutter);
+        self.losses.learn(
+            &tally.losses,
+            self.samples.dropout.mean,
+            self.measure != Measure::Presence,
+        );
         if !self.is_sized() {
             let Gamma { mean, shape } = self.samples.false_rate;
             self.samples.false_rate =
@@ -222,7 +230,7 @@ impl Assay {
             return;
         }
         self.artefacts = Artefacts::learn(&tally.artefacts, panel, frequencies);
-        self.stutter = self.stutter.learn(&tally.stutter);
+
         let concentration = self.guess.concentration.learn(&tally.samples.concentration);
         let mean = concentration.mean.clamp(1.0, MOST_CONCENTRATION);
         self.samples.concentration = Gamma { mean, ..concentration };

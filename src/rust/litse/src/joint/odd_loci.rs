@@ -38,8 +38,10 @@ const NUDGES: [f64; 5] = [-0.6, -0.3, 0.0, 0.3, 0.6];
 /// No bias can hide the allele of a strain that makes up this much of its sample.
 const DOMINANT: f64 = 0.97;
 
-/// Trials are blurred to this concentration, so that a step near the truth shows a gain.
-const BLUR: f64 = 60.0;
+/// The highest concentration in a jump's trial, so that one near the truth shows a gain, and in a
+/// nudge's, which must tell rival causes apart.
+const BLURRED: f64 = 60.0;
+const SHARP: f64 = 300.0;
 
 /// The log evidence that a change must gain, which stands for its prior.
 const THRESHOLD: f64 = 7.0;
@@ -54,11 +56,11 @@ enum Cause {
 /// A cause, and the log of its factor.
 type Change = (Cause, f64);
 
-/// Mends the loci that fit worst, and returns whether any bias changed.
-pub fn mend(state: &mut Loop) -> Result<bool, Stopped> {
-    let suspects = state.assay.suspects();
+/// Mends the loci that fit worst, and returns those that changed.
+pub fn mend(state: &mut Loop, wary: bool) -> Result<Vec<LocusId>, Stopped> {
+    let suspects = state.assay.suspects(wary);
     if suspects.is_empty() {
-        return Ok(false);
+        return Ok(suspects);
     }
     state.monitor.begin("Looking for biased alleles", suspects.len());
     // The trials judge a suspect as they would a typical locus.
@@ -69,7 +71,7 @@ pub fn mend(state: &mut Loop) -> Result<bool, Stopped> {
     let witnesses = witnesses(state);
     let search = |&locus: &LocusId| Trial::new(state, &setting, locus, &witnesses).search();
     let found: Vec<Vec<Change>> = suspects.par_iter().map(search).collect::<Result<_, _>>()?;
-    let changed = found.iter().any(|changes| !changes.is_empty());
+    let mut changed = Vec::new();
     for (&locus, changes) in suspects.iter().zip(found).filter(|(_, changes)| !changes.is_empty()) {
         for (cause, ln) in changes {
             match cause {
@@ -77,14 +79,32 @@ pub fn mend(state: &mut Loop) -> Result<bool, Stopped> {
                 Cause::Strain(strain) => {
                     let quirks = &mut state.population.strains[strain.index()].quirks;
                     quirks.retain(|quirk| quirk.locus != locus);
-                    quirks.push(Quirk { locus, ln_yield: ln });
+                    quirks.extend((ln != 0.0).then_some(Quirk { locus, ln_yield: ln }));
                 }
             }
         }
         state.assay.acquit(locus, &state.data.panel);
+        changed.push(locus);
     }
 
     Ok(changed)
+}
+
+/// For each strain, the chance that a mixed locus gives it the wrong allele in all its samples at
+/// once. We take it that as many oddities were missed as were found. One can mislead only about a
+/// strain that is never the greater part of a sample, and more samples do not cure it.
+pub fn doubts(state: &Loop) -> Vec<f64> {
+    let strains = &state.population.strains;
+    let mut largest = vec![0.0f64; strains.len()];
+    largest[..state.population.n_founders()].fill(1.0);
+    for (memory, holdings) in state.memories.iter().zip(&state.population.holdings) {
+        for (part, held) in memory.parts.iter().zip(holdings) {
+            largest[held.strain.index()] = largest[held.strain.index()].max(part.proportion);
+        }
+    }
+    let tried = strains.iter().filter(|strain| strain.count > 2.0).count().max(5);
+    let rate = state.odd_loci.len() as f64 / (state.data.panel.n_loci() * tried) as f64;
+    largest.into_iter().map(|largest| rate * (1.0 - 2.0 * largest).max(0.0)).collect()
 }
 
 fn is_pure(state: &Loop, id: SampleId) -> bool {
@@ -104,6 +124,7 @@ fn witnesses(state: &Loop) -> Vec<SampleId> {
 }
 
 /// One locus, in the samples that can speak of its bias.
+#[derive(Clone)]
 struct Trial<'a> {
     state: &'a Loop<'a>,
     setting: Setting<'a>,
@@ -113,7 +134,7 @@ struct Trial<'a> {
     /// What is known of their strains' alleles from elsewhere than mixed samples.
     known: HashMap<StrainId, Vec<(u32, f32)>>,
     /// The log yield of the strains that have a quirk here.
-    yields: HashMap<StrainId, f64>,
+    yields: BTreeMap<StrainId, f64>,
     work: Workspace,
 }
 
@@ -157,44 +178,68 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The changes that are worth making, found one at a time.
+    /// The changes that are worth making. An earlier round may have blamed the wrong cause, so its
+    /// changes are also taken back, to see whether others do better.
     fn search(mut self) -> Result<Vec<Change>, Stopped> {
-        let (mut causes, mut changes) = (self.causes(), Vec::new());
-        let mut bar = self.ln_evidence();
-        while changes.len() < MOST_CHANGES {
-            let jumps = |&cause: &Cause| {
-                let (from, jumps) = match cause {
-                    Cause::Allele(slot) => (self.state.assay.bias.ln()[slot], &BIAS_JUMPS[..]),
-                    Cause::Strain(_) => (0.0, &YIELD_JUMPS[..]),
-                };
-                jumps.iter().map(move |jump| (cause, from + jump))
-            };
-            let jumps = causes.iter().flat_map(jumps).collect();
-            let Some((_, (cause, ln))) =
-                self.best_of(jumps)?.filter(|best| best.0 > bar + THRESHOLD)
-            else {
-                break;
-            };
-            let Some((score, change)) =
-                self.best_of(NUDGES.map(|nudge| (cause, ln + nudge)).into())?
-            else {
-                break;
-            };
-            self.apply(change);
-            causes.retain(|&other| other != cause);
-            changes.push(change);
-            bar = score;
+        let slots = self.setting.panel.slots(self.locus);
+        let biased =
+            slots.filter(|&slot| self.setting.ln_bias(slot).abs() > 1.0).map(Cause::Allele);
+        let earlier: Vec<Cause> =
+            biased.chain(self.yields.keys().copied().map(Cause::Strain)).collect();
+        let (score, mut changes) = self.clone().improve()?;
+        if !earlier.is_empty() {
+            let undone: Vec<Change> = earlier.iter().map(|&cause| (cause, 0.0)).collect();
+            for &change in &undone {
+                self.apply(change);
+            }
+            let (afresh, others) = self.clone().improve()?;
+            if afresh > score - THRESHOLD * (earlier.len() as f64 - 0.5) {
+                changes = [undone, others].concat();
+            }
         }
         self.state.monitor.advance(1).map(|()| changes)
     }
 
+    /// Makes changes one at a time while that pays. Returns the log evidence less their cost, and them.
+    fn improve(mut self) -> Result<(f64, Vec<Change>), Stopped> {
+        let (mut causes, mut changes) = (self.causes(), Vec::new());
+        while changes.len() < MOST_CHANGES {
+            let bar = self.ln_evidence(BLURRED) + THRESHOLD;
+            let mut promising = Vec::new();
+            for &cause in &causes {
+                let jumps = match cause {
+                    Cause::Allele(slot) => {
+                        BIAS_JUMPS.map(|jump| self.setting.ln_bias(slot) + jump).to_vec()
+                    }
+                    Cause::Strain(_) => YIELD_JUMPS.to_vec(),
+                };
+                let best = self.best_of(jumps.into_iter().map(|ln| (cause, ln)), BLURRED)?;
+                promising.extend(best.filter(|best| best.0 > bar));
+            }
+            promising.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let near = |&(_, (cause, ln)): &(f64, Change)| NUDGES.map(|nudge| (cause, ln + nudge));
+            let Some((_, change)) = self.best_of(promising.iter().take(3).flat_map(near), SHARP)?
+            else {
+                break;
+            };
+            self.apply(change);
+            causes.retain(|&other| other != change.0);
+            changes.push(change);
+        }
+        Ok((self.ln_evidence(SHARP) - THRESHOLD * changes.len() as f64, changes))
+    }
+
     /// The best of these changes, with its log evidence.
-    fn best_of(&mut self, changes: Vec<Change>) -> Result<Option<(f64, Change)>, Stopped> {
+    fn best_of(
+        &mut self,
+        changes: impl Iterator<Item = Change>,
+        most_concentration: f64,
+    ) -> Result<Option<(f64, Change)>, Stopped> {
         let mut scored = Vec::new();
         for change in changes {
             self.state.monitor.check()?;
             let undo = self.apply(change);
-            scored.push((self.ln_evidence(), change));
+            scored.push((self.ln_evidence(most_concentration), change));
             self.apply(undo);
         }
         Ok(scored.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)))
@@ -230,7 +275,7 @@ impl<'a> Trial<'a> {
     }
 
     /// The log chance of the readings, each given those before it.
-    fn ln_evidence(&mut self) -> f64 {
+    fn ln_evidence(&mut self, most_concentration: f64) -> f64 {
         let Self { state, setting, samples, work, .. } = self;
         let (mut known, mut total) = (self.known.clone(), 0.0);
         for (id, sample) in samples.iter() {
@@ -251,8 +296,10 @@ impl<'a> Trial<'a> {
             let members: Vec<Member> =
                 priors.iter().map(|prior| Member { prior, sibling: None }).collect();
             let subsets = subsets(&memory.parts, scale, setting.assay);
-            let noise =
-                Noise { concentration: memory.noise.concentration.min(BLUR), ..memory.noise };
+            let noise = Noise {
+                concentration: memory.noise.concentration.min(most_concentration),
+                ..memory.noise
+            };
             let mut likelihood =
                 Likelihood::new(&peaks, &members, setting.assay.samples.false_rate.mean, work);
             let detail = likelihood.detail(&subsets, noise);

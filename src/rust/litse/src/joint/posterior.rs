@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use self::spell::Spelling;
 use super::likelihood::{Detail, Workspace};
+use super::odd_loci;
 use super::search::mixture::{Mixture, Source};
 use super::search::score::Scored;
 use super::search::{Effort, Search};
@@ -58,13 +59,16 @@ pub fn conclude(state: &Loop) -> Result<Vec<SampleFit>, Stopped> {
     let setting = &state.setting();
     let context = Context { population, setting, max_moi: settings.max_moi, monitor };
     let most = (settings.max_solutions as usize).clamp(1, MOST_SOLUTIONS);
+    let doubts = odd_loci::doubts(state);
     let answer = |work: &mut Workspace, at: usize| {
         let turn = state.turn(SampleId::new(at));
         monitor.advance(1)?;
         if turn.sample.is_empty() {
             return Ok((SampleFit { status: Status::Empty, ..SampleFit::default() }, Vec::new()));
         }
-        turn.search(context, Effort::Climb, work, |search, detail| summarise(search, detail, most))
+        turn.search(context, Effort::Climb, work, |search, detail| {
+            summarise(search, detail, &doubts, most)
+        })
     };
     let samples = (0..state.data.samples.len()).into_par_iter().with_max_len(8);
     let mut conclusions: Vec<Conclusion> =
@@ -73,7 +77,7 @@ pub fn conclude(state: &Loop) -> Result<Vec<SampleFit>, Stopped> {
     Ok(conclusions.into_iter().map(|(fit, _)| fit).collect())
 }
 
-fn summarise(search: &mut Search, detail: Detail, most: usize) -> Conclusion {
+fn summarise(search: &mut Search, detail: Detail, doubts: &[f64], most: usize) -> Conclusion {
     let mut moi = vec![0.0; search.max_moi];
     let posterior = search.posterior();
     posterior.iter().for_each(|(chance, set)| moi[set.mixture.moi() - 1] += chance);
@@ -91,7 +95,7 @@ fn summarise(search: &mut Search, detail: Detail, most: usize) -> Conclusion {
         Set {
             probability,
             ln_distinct,
-            spelling: Spelling::new(search, &mixture, &detail, most + 2),
+            spelling: Spelling::new(search, &mixture, &detail, doubts, most + 2),
             mixture,
         }
     };
@@ -164,10 +168,7 @@ fn describe_strains(
     sets: &[Set],
     best: &Ranked,
 ) -> (Vec<f32>, Vec<Carriage>, Vec<Option<StrainId>>) {
-    let identity = |source: Source| match source {
-        Source::Shared(place) => Some(search.shortlist.candidates[place].id),
-        _ => None,
-    };
+    let identity = |source: Source| search.shortlist.strain(source);
     let total: f64 = sets.iter().map(|set| set.probability).sum();
     let (mut calls, mut carriages, mut strains) = (Vec::new(), Vec::new(), Vec::new());
     let mut claimed = vec![0usize; sets.len()];

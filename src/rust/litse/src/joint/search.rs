@@ -57,7 +57,7 @@ impl Search<'_> {
         let first = last.map_or_else(|| Start::Far(self.cover()), Start::Near);
         self.visit(first, f64::MIN)?;
         let mut top = self.climb(0, effort)?;
-        if effort == Effort::Restart && self.is_unsure(&top.1) {
+        if effort > Effort::Check && self.is_unsure(&top.1, effort) {
             let mut starts = vec![self.cover()];
             starts.extend((0..2).map(|nth| self.all_new(nth)));
             let (mut bar, mut best) = (f64::MIN, None);
@@ -103,7 +103,7 @@ impl Search<'_> {
 
     /// Whether a better answer might lie far from the best one: it has new strains, or leaves
     /// several loci unexplained.
-    fn is_unsure(&self, detail: &Detail) -> bool {
+    fn is_unsure(&self, detail: &Detail, effort: Effort) -> bool {
         let best = &self.visited[self.best()].0;
         let outliers =
             detail.outlier.iter().zip(&self.peaks.blocks).map(|(&p, b)| (p * b.used).sum());
@@ -113,7 +113,9 @@ impl Search<'_> {
             best.mixture.noise.concentration < 0.4 * self.setting.assay.samples.concentration.mean;
         let mixed = self.peaks.sites[0].laid > 1;
         mixed
-            && (best.mixture.has_new() || loose || odd > 1.5 + 0.06 * self.peaks.sites.len() as f64)
+            && ((effort == Effort::Restart && best.mixture.has_new())
+                || loose
+                || odd > 1.5 + 0.06 * self.peaks.sites.len() as f64)
     }
 
     /// Moves from a visited set to better neighbours until there is none.

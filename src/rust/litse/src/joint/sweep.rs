@@ -3,6 +3,8 @@
 //! Samples are searched in batches against a frozen population, and their answers are entered in
 //! order. So the result does not depend on the number of threads.
 
+use std::collections::BTreeSet;
+
 use monitor::{Monitor, Stopped};
 use rayon::prelude::*;
 
@@ -17,13 +19,15 @@ use super::visit::{Context, Memory, Turn};
 use super::{odd_loci, posterior, Settings};
 use crate::data::Data;
 use crate::fit::{Abundance, Fit, Iteration};
-use crate::ids::SampleId;
+use crate::ids::{LocusId, SampleId};
 
-const MOST_MENDINGS: usize = 3;
+const MOST_MENDINGS: usize = 2;
 const MOST_SWEEPS: usize = 15;
 
-/// The loop has converged when at most this share of the samples moves in a sweep...
+/// The loop has converged when at most this share of the samples moves in a sweep, or this larger
+/// share wavers between near ties with no sign of stopping...
 const MOVING: f64 = 0.01;
+const WAVERING: f64 = 0.06;
 
 /// ...and the log-likelihood gains less than this for each reading.
 const GAINING: f64 = 0.01;
@@ -37,6 +41,8 @@ pub struct Loop<'a> {
     pub memories: Vec<Memory>,
     /// The samples that were read, the simplest first.
     pub order: Vec<SampleId>,
+    /// The loci where a large bias or a quirk was found.
+    pub odd_loci: BTreeSet<LocusId>,
     trace: Vec<Iteration>,
     /// The MOI of samples outside the data.
     outside_moi: Vec<f64>,
@@ -73,6 +79,7 @@ impl<'a> Loop<'a> {
             assay,
             memories: vec![Memory::default(); data.samples.len()],
             order,
+            odd_loci: BTreeSet::new(),
             trace: Vec::new(),
             outside_moi,
         }
@@ -82,10 +89,10 @@ impl<'a> Loop<'a> {
         self.warm_up()?;
         self.population.kinship = Kinship::default().shares();
         let mut converged = false;
-        self.sweep(Effort::Climb)?;
+        let mut moved = self.sweep(Effort::Climb)?;
         while !converged && self.trace.len() < MOST_SWEEPS {
-            let moved = self.sweep(Effort::Check)?;
-            converged = self.has_converged(moved);
+            let before = std::mem::replace(&mut moved, self.sweep(Effort::Check)?);
+            converged = self.has_converged(moved, before);
         }
         let samples = posterior::conclude(&self)?;
         let process = self.population.process;
@@ -106,19 +113,24 @@ impl<'a> Loop<'a> {
     fn warm_up(&mut self) -> Result<(), Stopped> {
         self.sweep(Effort::Restart)?;
         self.sweep(Effort::Restart)?;
-        let mut rounds = 0;
-        while rounds < MOST_MENDINGS && odd_loci::mend(self)? {
+        for round in 0..MOST_MENDINGS {
+            let mended = odd_loci::mend(self, round > 0)?;
+            if mended.is_empty() {
+                break;
+            }
+            self.odd_loci.extend(mended);
+
             self.vote()?;
             self.sweep(Effort::Climb)?;
-            rounds += 1;
         }
         self.vote()
     }
 
-    fn has_converged(&self, moved: usize) -> bool {
+    fn has_converged(&self, moved: usize, moved_before: usize) -> bool {
         let readings: usize = self.data.samples.iter().map(|sample| sample.readings().len()).sum();
         let [.., before, now] = &self.trace[..] else { return false };
-        moved as f64 <= MOVING * self.order.len() as f64
+        let allowed = if moved < moved_before { MOVING } else { WAVERING };
+        moved as f64 <= allowed * self.order.len() as f64
             && now.log_likelihood - before.log_likelihood <= GAINING * readings as f64 + 1.0
     }
 
@@ -204,6 +216,7 @@ impl<'a> Loop<'a> {
                     Source::Shared(_) => {}
                     Source::New => kinship.unrelated += 1.0,
                     Source::Relative(..) => kinship.relative += 1.0,
+                    Source::Cross(..) => kinship.cross += 1.0,
                     Source::Sibling(..) => kinship.sibling += 1.0,
                 }
             }

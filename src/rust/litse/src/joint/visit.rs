@@ -211,11 +211,7 @@ impl Turn<'_> {
 fn answer(search: &Search, mixture: &Mixture, detail: &Detail) -> Answer {
     let tell = |(part, posterior): (&Part, &Vec<Lanes>)| {
         let message = message(posterior, &search.shortlist.prior(part.source));
-        let strain = match part.source {
-            Source::Shared(place) => Some(search.shortlist.candidates[place].id),
-            _ => None,
-        };
-        (strain, search.peaks.evidence(&message))
+        (search.shortlist.strain(part.source), search.peaks.evidence(&message))
     };
     mixture.parts.iter().zip(&detail.alleles).map(tell).collect()
 }
@@ -317,6 +313,7 @@ fn add_site(
         {
             allele.pull.slope = c * lever * moments[1] - peak.corrected * pull;
             allele.pull.stiffness = c * lever * lever * moments[0];
+            allele.pull.readings = moments[0];
             allele.pull.information = allele.pull.stiffness * (1.0 - peak.corrected).max(0.0);
             if moments[0] > 0.05 {
                 let expected = peak.corrected

@@ -13,6 +13,10 @@ use crate::ids::LocusId;
 const SIZES: [f64; 14] =
     [0.005, 0.015, 0.04, 0.1, 0.17, 0.2, 0.18, 0.12, 0.07, 0.04, 0.03, 0.015, 0.01, 0.005];
 
+/// False alleles in this many of the tallest octaves are never learnt to be commoner than that.
+/// Where many such peaks go unexplained, a strain has been missed.
+const TALL: usize = 3;
+
 #[derive(Debug, Clone)]
 pub struct Artefacts {
     /// Each locus's rate, relative to the whole.
@@ -88,7 +92,10 @@ impl Artefacts {
         }
         let spread = Gamma { mean: 1.0, ..Gamma { mean: 1.0, shape: 2.0 }.learn(&alleles) };
         let total = 10.0 + tally.sizes.iter().sum::<f64>();
-        let sizes = std::array::from_fn(|i| (10.0 * SIZES[i] + tally.sizes[i]) / total);
+        let sizes: [f64; SIZES.len()] =
+            std::array::from_fn(|i| (10.0 * SIZES[i] + tally.sizes[i]) / total);
+        let sizes =
+            std::array::from_fn(|i| if i < TALL { sizes[i].min(SIZES[i]) } else { sizes[i] });
         Self { loci, spread, alleles, sizes }
     }
 }

@@ -29,6 +29,8 @@ pub struct Pull {
     pub stiffness: f64,
     /// Its true curvature.
     pub information: f64,
+    /// The number of readings behind it.
+    pub readings: f64,
 }
 
 impl Pull {
@@ -36,6 +38,18 @@ impl Pull {
         self.slope += other.slope;
         self.stiffness += other.stiffness;
         self.information += other.information;
+        self.readings += other.readings;
+    }
+
+    /// Less one reading's worth. Bias is what repeats: a single reading cannot tell it from scatter.
+    fn repeated(&self) -> Self {
+        let share = (1.0 - 1.0 / self.readings).max(0.0);
+        Self {
+            slope: share * self.slope,
+            stiffness: share * self.stiffness,
+            information: share * self.information,
+            ..*self
+        }
     }
 }
 
@@ -68,7 +82,7 @@ impl Bias {
         self.learn_trend(pulls, &prior, panel);
         // The guess at the scale is worth a fifth of an allele.
         let (mut squares, mut determined) = (0.2 * 0.01, 0.2);
-        for (slot, pull) in pulls.iter().enumerate() {
+        for (slot, pull) in pulls.iter().map(Pull::repeated).enumerate() {
             let own = self.ln[slot] - self.trend[slot];
             let own = (pull.stiffness * own + pull.slope) / (pull.stiffness + 1.0 / prior[slot]);
             self.ln[slot] += (self.trend[slot] + own - self.ln[slot]).clamp(-1.0, 1.0);

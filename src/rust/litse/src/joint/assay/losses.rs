@@ -11,6 +11,10 @@ use super::shrink::{Count, Gamma};
 /// The curve before any data, at proportions of 1, 1/2, 1/4 and so on.
 const GUESS: [f64; 6] = [1.0, 1.0, 1.0, 3.0, 8.0, 12.0];
 
+/// The odds of losing an allele that is half of its locus or more are never learnt to be above
+/// this. Where many such alleles go missing, a strain has been taken for its relative.
+const MOST_LARGE: f64 = 0.005;
+
 #[derive(Debug, Clone)]
 pub struct Losses {
     curve: [f64; GUESS.len()],
@@ -55,13 +59,18 @@ impl Losses {
         neighbours(proportion).iter().map(|&(point, weight)| weight * self.curve[point]).sum()
     }
 
-    pub fn learn(&mut self, tally: &LossTally, sized: bool) {
-        self.proneness = Gamma::relative_rates(&tally.alleles);
+    pub fn learn(&mut self, tally: &LossTally, dropout: f64, sized: bool) {
+        // An allele's first loss does not count, or that sample would vote for itself.
+        let repeated = |count: &Count| Count { events: (count.events - 1.0).max(0.0), ..*count };
+        let spread = Gamma { mean: 1.0, ..Gamma { mean: 1.0, shape: 5.0 }.learn(&tally.alleles) };
+        self.proneness =
+            tally.alleles.iter().map(|count| spread.estimate(repeated(count))).collect();
         if sized {
             let total = |part: fn(&Count) -> f64| tally.sizes.iter().map(part).sum::<f64>() + 1.0;
             let whole = Gamma { mean: total(|n| n.events) / total(|n| n.exposure), shape: 1.0 };
             self.curve =
                 from_fn(|point| GUESS[point] * whole.estimate(tally.sizes[point]) / whole.mean);
+            self.curve[..2].iter_mut().for_each(|point| *point = point.min(MOST_LARGE / dropout));
         }
     }
 }

@@ -5,7 +5,6 @@
 
 use std::f64::consts::TAU;
 
-use super::shrink::Count;
 use crate::data::{Data, Measure, Panel, Reading};
 use crate::ids::LocusId;
 
@@ -81,9 +80,7 @@ impl Stutter {
             }
         }
         for locus in &mut tally.0 {
-            let seen = locus.echoes;
-            let excess = |shift: usize| (seen[shift] - seen[2 * REACH - shift]).max(0.0);
-            locus.echoes = std::array::from_fn(|shift| excess(shift) + 0.003 * locus.parents);
+            locus.echoes = one_sided(locus.echoes).map(|excess| excess + 0.003 * locus.parents);
         }
         let blank = Self { loci: lengths.iter().map(|&l| l.then(Locus::default)).collect(), sized };
         blank.learn(&tally)
@@ -115,8 +112,9 @@ impl Stutter {
         let whole = spread(GUESS, [pooled(0), pooled(1), pooled(2)]);
         let learn = |tally: &LocusTally| {
             let (mean, sd) = spread(whole, tally.moments);
-            let rate = |events: f64| Count { events: events + 0.02, exposure: tally.parents + 4.0 };
-            Locus { rates: tally.echoes.map(rate).map(|c| c.events / c.exposure), mean, sd }
+            // Without sizes, only a lean to one side tells stutter from strains with nearby alleles.
+            let echoes = if self.sized { tally.echoes } else { one_sided(tally.echoes) };
+            Locus { rates: echoes.map(|echoes| (echoes + 0.02) / (tally.parents + 4.0)), mean, sd }
         };
         let loci = self.loci.iter().zip(&tally.0);
         let loci = loci.map(|(old, tally)| old.as_ref().map(|_| learn(tally))).collect();
@@ -139,6 +137,11 @@ fn neighbours<'a>(
         let smaller = !sized || reading.proportions[at] < TALLEST * parent;
         (near && smaller).then_some(((shift + REACH as f64) as usize, parent))
     })
+}
+
+/// The excess at each shift over the opposite one.
+fn one_sided(counts: ByShift<f64>) -> ByShift<f64> {
+    std::array::from_fn(|shift| (counts[shift] - counts[2 * REACH - shift]).max(0.0))
 }
 
 /// A mean and a standard deviation from `moments`, shrunk toward a guess at both.

@@ -46,9 +46,13 @@ impl<'a> Setting<'a> {
         setting
     }
 
+    pub fn ln_bias(&self, slot: usize) -> f64 {
+        self.bias[slot].ln()
+    }
+
     /// Sets an allele's log bias, and returns the old one.
     pub fn set_bias(&mut self, locus: LocusId, slot: usize, ln: f64) -> f64 {
-        let old = self.bias[slot].ln();
+        let old = self.ln_bias(slot);
         (self.bias[slot], self.gains[slot]) = (ln.exp(), (self.assay.scale.power() * ln).exp());
         self.sums[locus.index()] = self.sum(locus);
         old

@@ -70,7 +70,11 @@ impl Prior {
     pub fn diverged(&self, divergence: f64, fresh: &Self) -> Self {
         let blend =
             |(&own, &fresh): (&Lanes, &Lanes)| own * (1.0 - divergence) + fresh * divergence;
-        Self { rows: self.rows.iter().zip(&fresh.rows).map(blend).collect(), ..self.clone() }
+        Self {
+            rows: self.rows.iter().zip(&fresh.rows).map(blend).collect(),
+            unseen: self.unseen.clone(),
+            yields: Vec::new(),
+        }
     }
 
     /// For each block, the mean of `values` over this strain's alleles.

@@ -91,22 +91,28 @@ impl MoiPrior {
 /// The shares of its loci that a related strain may draw afresh; it copies the others.
 pub const DIVERGENCES: [f64; 2] = [0.5, 0.2];
 
+/// The share of its loci that a cross takes from neither parent.
+pub const CROSS_NOVELTY: f64 = 0.02;
+
 /// How new strains arise: the weights of being unrelated, of being related to a strain of another
-/// sample, and of being related to one of the same sample.
+/// sample, of being a cross of two such, and of being related to one of the same sample.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Kinship {
     pub unrelated: f64,
     pub relative: f64,
+    pub cross: f64,
     pub sibling: f64,
 }
 
 impl Kinship {
-    pub const NONE: Self = Self { unrelated: 1.0, relative: 1e-100, sibling: 1e-100 };
+    pub const NONE: Self =
+        Self { unrelated: 1.0, relative: 1e-100, cross: 1e-100, sibling: 1e-100 };
     /// The shares that these counts imply.
     pub fn shares(self) -> Self {
-        let total = self.unrelated + self.relative + self.sibling + 10.0;
+        let total = self.unrelated + self.relative + self.cross + self.sibling + 10.0;
         Self {
-            unrelated: (self.unrelated + 9.0) / total,
+            unrelated: (self.unrelated + 8.5) / total,
+            cross: (self.cross + 0.5) / total,
             relative: (self.relative + 0.5) / total,
             sibling: (self.sibling + 0.5) / total,
         }

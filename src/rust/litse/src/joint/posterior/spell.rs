@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::ids::{AlleleId, LocusId};
 use crate::joint::likelihood::partition::subsets_of;
 use crate::joint::likelihood::{Detail, Workspace};
-use crate::joint::population::process::DIVERGENCES;
+use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
 use crate::joint::search::mixture::{Mixture, Source};
 use crate::joint::search::Search;
 use crate::joint::MAX_MOI;
@@ -39,8 +39,14 @@ fn prune<T>(items: &mut Vec<(f64, T)>, most: usize) {
 }
 
 impl Spelling {
-    /// Keeps up to `most` ways at each locus.
-    pub fn new(search: &mut Search, mixture: &Mixture, detail: &Detail, most: usize) -> Self {
+    /// Keeps up to `most` ways at each locus. `doubts` is [`crate::joint::odd_loci::doubts`].
+    pub fn new(
+        search: &mut Search,
+        mixture: &Mixture,
+        detail: &Detail,
+        doubts: &[f64],
+        most: usize,
+    ) -> Self {
         let (peaks, panel, moi) = (search.peaks, search.setting.panel, mixture.moi());
         // For each locus, the likeliest ways to deal the strains among its rows. Row 0, the unseen
         // alleles, holds them all at a locus that was not read.
@@ -88,6 +94,14 @@ impl Spelling {
                 .filter(|&strain| search.shortlist.lacks(mixture.parts[strain].source, locus))
             {
                 ways = settle(ways, strain, spelling.chances[strain][locus.index()][0].0);
+            }
+            for (strain, part) in mixture.parts.iter().enumerate().filter(|_| seen.len() > 1) {
+                let trust =
+                    1.0 - search.shortlist.strain(part.source).map_or(0.0, |id| doubts[id.index()]);
+                ways.iter_mut().for_each(|way| way.0 *= trust);
+                spelling.chances[strain][locus.index()]
+                    .iter_mut()
+                    .for_each(|allele| allele.1 *= trust);
             }
             spelling.ways.push(ways);
         }
@@ -246,16 +260,21 @@ fn prior_chances(search: &Search, mixture: &Mixture, strain: usize, locus: Locus
     let shared = |place: usize| {
         search.shortlist.candidates[place].profile.chances(locus, panel, frequencies)
     };
+    let blend = |copied: &[f64], share: f64, other: &[f64]| -> Vec<f64> {
+        copied
+            .iter()
+            .zip(other)
+            .map(|(copied, other)| (1.0 - share) * copied + share * other)
+            .collect()
+    };
     let (parent, level) = match mixture.parts[strain].source {
         Source::New => return fresh.to_vec(),
         Source::Shared(place) => return shared(place),
+        Source::Cross(a, b) => {
+            return blend(&blend(&shared(a), 0.5, &shared(b)), CROSS_NOVELTY, fresh)
+        }
         Source::Relative(place, level) => (shared(place), level),
         Source::Sibling(parent, level) => (prior_chances(search, mixture, parent, locus), level),
     };
-    let divergence = DIVERGENCES[usize::from(level)];
-    parent
-        .iter()
-        .zip(fresh)
-        .map(|(copied, fresh)| (1.0 - divergence) * copied + divergence * fresh)
-        .collect()
+    blend(&parent, DIVERGENCES[usize::from(level)], fresh)
 }

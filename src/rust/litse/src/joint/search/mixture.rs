@@ -11,6 +11,8 @@ pub enum Source {
     New,
     /// New, and related to a strain of other samples.
     Relative(usize, u8),
+    /// New, and a cross of two strains of other samples.
+    Cross(usize, usize),
     /// New, and related to an earlier part of the same mixture.
     Sibling(usize, u8),
 }

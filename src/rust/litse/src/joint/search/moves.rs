@@ -5,10 +5,13 @@ use super::{Search, Start};
 use crate::joint::likelihood::lanes::Lanes;
 use crate::joint::likelihood::prior::{ln_product, Prior};
 use crate::joint::likelihood::Detail;
-use crate::joint::population::process::DIVERGENCES;
+use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
 
 /// An exchange is fitted if it loses less than this at the present proportions.
 const SLACK: f64 = 7.0;
+
+/// Crosses are tried among this many of a strain's nearest relatives.
+const MOST_PARENTS: usize = 4;
 
 /// What the sample says of one strain's allele: its posterior over its prior, row by row.
 pub fn message(posterior: &[Lanes], prior: &Prior) -> Vec<Lanes> {
@@ -49,26 +52,41 @@ impl Search<'_> {
             ln_product(blend, peaks)
         };
         let mut sources = vec![(ln_product(fresh.iter().copied(), peaks), Source::New)];
-        let mut copied = Vec::with_capacity(fresh.len());
+        let (mut copied, mut kin) = (Vec::with_capacity(fresh.len()), Vec::new());
         for (place, candidate) in shortlist.candidates.iter().enumerate() {
-            if own != Source::Shared(place) && mixture.holds(Source::Shared(place)) {
-                continue;
-            }
             copied.clear();
             copied.extend(candidate.prior.means(&message, peaks));
-            sources.push((related(&copied, 0.0), Source::Shared(place)));
-            // A strain that is not even a distant relative is no close one.
-            for (level, divergence) in levels() {
-                let gain = related(&copied, divergence);
-                if gain < sources[0].0 {
-                    break;
+            let free = own == Source::Shared(place) || !mixture.holds(Source::Shared(place));
+            if free {
+                sources.push((related(&copied, 0.0), Source::Shared(place)));
+            }
+            // A strain that is not even a distant relative is no close one, and no parent.
+            let distant = related(&copied, DIVERGENCES[0]);
+            if distant > sources[0].0 {
+                kin.push((distant, place, copied.clone()));
+                if free {
+                    sources.extend(
+                        levels().map(|(level, d)| {
+                            (related(&copied, d), Source::Relative(place, level))
+                        }),
+                    );
                 }
-                sources.push((gain, Source::Relative(place, level)));
             }
         }
-        let parents = (0..mixture.moi()).filter(|&parent| parent != at);
-        for parent in
-            parents.filter(|&p| own.is_new() && (p < at || mixture.parts[p].source != Source::New))
+        kin.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (rank, (_, a, from_a)) in kin.iter().enumerate().take(MOST_PARENTS) {
+            for (_, b, from_b) in &kin[..rank] {
+                let copied: Vec<Lanes> =
+                    from_a.iter().zip(from_b).map(|(&a, &b)| (a + b) * 0.5).collect();
+                sources
+                    .push((related(&copied, CROSS_NOVELTY), Source::Cross(*a.min(b), *a.max(b))));
+            }
+        }
+        let parents = (0..mixture.moi()).filter(|&parent| {
+            parent != at && !matches!(mixture.parts[parent].source, Source::Sibling(..))
+        });
+        for parent in parents
+            .filter(|&p| p < at || own != Source::New || mixture.parts[p].source != Source::New)
         {
             let parent_prior = Prior { rows: detail.alleles[parent].clone(), ..Prior::default() };
             let copied: Vec<Lanes> = parent_prior.means(&message, peaks).collect();
@@ -185,10 +203,19 @@ impl Search<'_> {
         });
         let mut additions: Vec<Mixture> = shared.collect();
         additions.push(mixture.add(Source::New, size));
-        let largest = by_size[by_size.len() - 1];
-        if count > 1.5 {
-            let share = (size / mixture.parts[largest].proportion).min(0.5);
-            additions.push(mixture.split(largest, Source::Sibling(largest, 0), share));
+        if count > 1.3 {
+            // A sibling differs from its parent at about as many loci as there are open peaks.
+            let level = u8::from(count < 0.25 * self.peaks.sites.len() as f64);
+            for &parent in by_size.iter().rev().take(3) {
+                let share = size / mixture.parts[parent].proportion;
+                if share < 1.2 || parent == by_size[by_size.len() - 1] {
+                    additions.push(mixture.split(
+                        parent,
+                        Source::Sibling(parent, level),
+                        share.min(0.92),
+                    ));
+                }
+            }
         }
         if self.setting.assay.is_sized() {
             // Two strains may hide in one that is new, but hardly in one that other samples hold.
@@ -202,14 +229,22 @@ impl Search<'_> {
 
     /// How many peaks are `open`, and their typical size. With none, the size is a faint strain's.
     fn unexplained(&self, open: &[Lanes]) -> (f64, f64) {
-        let (mut count, mut sum) = (0.0, 0.0);
+        let mut peaks = vec![(0.03, 0.1)];
         for (site, block, lane) in self.peaks.lanes() {
             let rows = &open[self.peaks.blocks[block].rows.start + 1..];
-            for (peak, open) in self.peaks.laid(site).iter().zip(rows) {
-                count += open[lane];
-                sum += open[lane] * peak.corrected.sqrt();
-            }
+            let sized =
+                self.peaks.laid(site).iter().zip(rows).map(|(peak, open)| {
+                    (peak.corrected, open[lane] * (1.0 - 0.5 * peak.suspicion))
+                });
+            peaks.extend(sized.filter(|&(_, chance)| chance > 0.01));
         }
-        (count, ((sum + 0.1 * 0.17) / (count + 0.1)).powi(2).min(0.5))
+        peaks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count: f64 = peaks.iter().map(|(_, chance)| chance).sum();
+        let mut below = 0.0;
+        let median = peaks.iter().find(|(_, chance)| {
+            below += chance;
+            below >= 0.5 * count
+        });
+        (count, median.map_or(0.03, |&(size, _)| size.min(0.9)))
     }
 }

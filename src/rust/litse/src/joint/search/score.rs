@@ -21,6 +21,9 @@ const MOST_STEPS: usize = 20;
 /// EM stops when a step gains less than this.
 const TOLERANCE: f64 = 0.05;
 
+/// A strain that lacks more of its large alleles than this is another strain.
+const MOST_DROPOUT: f64 = 0.05;
+
 /// A set that cannot come within this of the best log score has no weight to speak of.
 pub const MARGIN: f64 = 7.0;
 
@@ -188,7 +191,7 @@ impl Step {
                 noise.false_rate,
                 f64::MAX,
             ),
-            dropout: update(assay.samples.dropout, counts.dropout, noise.dropout, 0.5),
+            dropout: update(assay.samples.dropout, counts.dropout, noise.dropout, MOST_DROPOUT),
         };
         Self { subsets, noise, counts, quadratic, ln_weight, gain }
     }

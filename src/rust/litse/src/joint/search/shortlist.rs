@@ -8,7 +8,7 @@ use crate::joint::likelihood::lanes::Lanes;
 use crate::joint::likelihood::peaks::{Peaks, Setting};
 use crate::joint::likelihood::prior::Prior;
 use crate::joint::population::index::{Query, QUERY_LOCI};
-use crate::joint::population::process::DIVERGENCES;
+use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
 use crate::joint::population::profile::{Evidence, Profile};
 use crate::joint::population::{Holding, Population};
 
@@ -128,9 +128,15 @@ impl<'a> Shortlist<'a> {
 
     /// Whether a strain fails to amplify at a locus.
     pub fn lacks(&self, source: Source, locus: LocusId) -> bool {
-        let Source::Shared(place) = source else { return false };
-        let mut quirks = self.population.strain(self.candidates[place].id).quirks.iter();
+        let mut quirks =
+            self.strain(source).into_iter().flat_map(|id| &self.population.strain(id).quirks);
         quirks.any(|quirk| quirk.locus == locus && quirk.is_null())
+    }
+
+    /// Which of the population's strains a source is, if it is one.
+    pub fn strain(&self, source: Source) -> Option<StrainId> {
+        let Source::Shared(place) = source else { return None };
+        Some(self.candidates[place].id)
     }
 
     pub fn place(&self, id: StrainId) -> Option<usize> {
@@ -142,6 +148,10 @@ impl<'a> Shortlist<'a> {
         match source {
             Source::Shared(place) => Cow::Borrowed(&self.candidates[place].prior),
             Source::New | Source::Sibling(..) => Cow::Borrowed(&self.fresh),
+            Source::Cross(a, b) => {
+                let (a, b) = (&self.candidates[a].prior, &self.candidates[b].prior);
+                Cow::Owned(a.diverged(0.5, b).diverged(CROSS_NOVELTY, &self.fresh))
+            }
             Source::Relative(place, level) => {
                 let divergence = DIVERGENCES[usize::from(level)];
                 Cow::Owned(self.candidates[place].prior.diverged(divergence, &self.fresh))
@@ -152,13 +162,15 @@ impl<'a> Shortlist<'a> {
     /// The chance that one strain of a sample with this MOI is from `source`.
     pub fn chance(&self, source: Source, moi: usize) -> f64 {
         let (kinship, levels) = (self.population.kinship, DIVERGENCES.len() as f64);
+        let parent =
+            |place: usize| self.candidates[place].chance / (1.0 - self.new_chance).max(0.1);
         match source {
             Source::Shared(place) => self.candidates[place].chance,
             Source::New => self.new_chance * kinship.unrelated,
             Source::Relative(place, _) => {
-                let parent = self.candidates[place].chance / (1.0 - self.new_chance).max(0.1);
-                self.new_chance * kinship.relative * parent / levels
+                self.new_chance * kinship.relative * parent(place) / levels
             }
+            Source::Cross(a, b) => self.new_chance * kinship.cross * 2.0 * parent(a) * parent(b),
             Source::Sibling(..) => self.new_chance * kinship.sibling / (levels * (moi - 1) as f64),
         }
     }
