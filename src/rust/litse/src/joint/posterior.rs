@@ -6,6 +6,7 @@
 mod spell;
 
 use std::collections::HashMap;
+use std::f64::consts::LN_2;
 
 use monitor::Stopped;
 use rayon::prelude::*;
@@ -39,11 +40,13 @@ const NOISY_CONCENTRATION: f64 = 10.0;
 struct Set {
     probability: f64,
     ln_distinct: f64,
+    ln_symmetry: f64,
     mixture: Mixture,
     spelling: Spelling,
 }
 
 /// A solution, and the set that gave it the most.
+#[derive(Clone)]
 struct Ranked {
     ln_probability: f64,
     haplotypes: Vec<Haplotype>,
@@ -90,17 +93,23 @@ fn summarise(search: &mut Search, detail: Detail, doubts: &[f64], most: usize) -
         likely.map(|(_, &(chance, set))| (chance, set.clone())).collect();
     let noise = sample_noise(search, &likely[0].1.mixture, &detail);
     let mut detail = Some(detail);
-    let spell = |(probability, Scored { mixture, ln_distinct, .. })| {
+    let spell = |(probability, Scored { mixture, ln_distinct, ln_symmetry, .. })| {
         let detail = detail.take().unwrap_or_else(|| search.detail(&mixture));
         Set {
             probability,
             ln_distinct,
+            ln_symmetry,
             spelling: Spelling::new(search, &mixture, &detail, doubts, most + 2),
             mixture,
         }
     };
     let sets: Vec<Set> = likely.into_iter().map(spell).collect();
-    let ranked = rank(&sets, &moi, most);
+    let mut ranked = rank(&sets, &moi, most);
+    if ranked.is_empty() {
+        // Every listed spelling repeats a haplotype, so the likeliest stands with no weight.
+        let haplotypes = sets[0].spelling.best(1).swap_remove(0).1;
+        ranked.push(Ranked { ln_probability: f64::MIN, haplotypes, set: 0 });
+    }
     let (call_chances, carriages, strains) = describe_strains(search, &sets, &ranked[0]);
     let sized = search.setting.assay.is_sized();
     let mut solutions: Vec<Solution> =
@@ -117,32 +126,48 @@ fn by_size(mixture: &Mixture) -> Vec<usize> {
     order
 }
 
-fn rank(sets: &[Set], moi: &[f64], most: usize) -> Vec<Ranked> {
-    let mut all = Vec::new();
-    for (at, set) in sets.iter().enumerate() {
-        for (ln, haplotypes) in set.spelling.best(most + 2) {
-            // A spelling with one haplotype twice belongs to a smaller set. It stays, with no
-            // weight, in case there is no other.
-            let distinct =
-                (0..haplotypes.len()).all(|at| !haplotypes[..at].contains(&haplotypes[at]));
-            let ln_probability =
-                if distinct { ln + set.probability.ln() - set.ln_distinct } else { f64::MIN };
-            all.push(Ranked { ln_probability, haplotypes, set: at });
-        }
-    }
-    all.sort_by(|a, b| b.ln_probability.total_cmp(&a.ln_probability));
-    all.truncate(all.partition_point(|next| next.ln_probability > f64::MIN).max(1));
+/// Adds up the solutions that have the same haplotypes, and sorts them.
+fn add_up(mut all: Vec<Ranked>) -> Vec<Ranked> {
+    let falling = |a: &Ranked, b: &Ranked| b.ln_probability.total_cmp(&a.ln_probability);
+    let within = |a: &Ranked, b: &Ranked| a.haplotypes.iter().all(|h| b.haplotypes.contains(h));
+    all.sort_by(falling);
     let mut ranked: Vec<Ranked> = Vec::new();
     for next in all {
-        let holds = |a: &Ranked, b: &Ranked| a.haplotypes.iter().all(|h| b.haplotypes.contains(h));
-        match ranked.iter_mut().find(|old| holds(old, &next) && holds(&next, old)) {
+        match ranked.iter_mut().find(|old| within(old, &next) && within(&next, old)) {
             Some(old) => {
                 old.ln_probability += (next.ln_probability - old.ln_probability).exp().ln_1p()
             }
             None => ranked.push(next),
         }
     }
-    ranked.sort_by(|a, b| b.ln_probability.total_cmp(&a.ln_probability));
+    ranked.sort_by(falling);
+    ranked
+}
+
+/// The likeliest solutions that one set spells.
+fn solutions_of(sets: &[Set], at: usize, most: usize) -> Vec<Ranked> {
+    let set = &sets[at];
+    let weight = set.probability.ln() - set.ln_distinct;
+    let ranked =
+        |(ln, haplotypes): (f64, _)| Ranked { ln_probability: ln + weight, haplotypes, set: at };
+    let mut all: Vec<Ranked> = set.spelling.best(most + 2).into_iter().map(ranked).collect();
+    // A spelling with one haplotype twice belongs to a smaller set.
+    all.retain(|one| {
+        (0..one.haplotypes.len()).all(|at| !one.haplotypes[..at].contains(&one.haplotypes[at]))
+    });
+    let mut solutions = add_up(all.clone());
+    // The other orders of new strains with like proportions spell the same, but may not be listed.
+    for solution in solutions.iter_mut().filter(|_| set.ln_symmetry > 0.95 * LN_2) {
+        let first = all.iter().find(|one| one.haplotypes == solution.haplotypes);
+        let every_order = first.map_or(f64::MIN, |first| first.ln_probability + set.ln_symmetry);
+        solution.ln_probability =
+            solution.ln_probability.max(every_order.min(set.probability.ln()));
+    }
+    solutions
+}
+
+fn rank(sets: &[Set], moi: &[f64], most: usize) -> Vec<Ranked> {
+    let mut ranked = add_up((0..sets.len()).flat_map(|at| solutions_of(sets, at, most)).collect());
     // Where every solution is a long shot, those with too few strains lead only because they have
     // fewer alleles to get wrong. The list then opens with the likeliest MOI.
     let chance = |solution: &Ranked| moi[solution.haplotypes.len() - 1];
@@ -156,7 +181,10 @@ fn solution(ranked: Ranked, sets: &[Set], sized: bool) -> Solution {
     let mut strains: Vec<Strain> = Vec::new();
     for at in by_size(mixture) {
         let proportion = if sized { mixture.parts[at].proportion } else { f64::NAN };
-        strains.push(Strain { haplotype: ranked.haplotypes[at].clone(), proportion });
+        match strains.iter_mut().find(|strain| strain.haplotype == ranked.haplotypes[at]) {
+            Some(twin) => twin.proportion += proportion,
+            None => strains.push(Strain { haplotype: ranked.haplotypes[at].clone(), proportion }),
+        }
     }
     Solution { strains, probability: ranked.ln_probability.exp().min(1.0) }
 }
@@ -175,6 +203,9 @@ fn describe_strains(
     let own = &sets[best.set];
     for at in by_size(&own.mixture) {
         let (haplotype, strain) = (&best.haplotypes[at], identity(own.mixture.parts[at].source));
+        if carriages.iter().any(|carriage: &Carriage| carriage.haplotype == *haplotype) {
+            continue;
+        }
         let (mut chances, mut probability) = (vec![0.0; haplotype.len()], 0.0);
         for (number, set) in sets.iter().enumerate() {
             let agreement = |part: usize| agreement(&set.spelling.chances[part], haplotype);

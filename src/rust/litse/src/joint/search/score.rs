@@ -34,6 +34,8 @@ pub struct Scored {
     pub score: f64,
     /// The part of the score that asks for the haplotypes to differ.
     pub ln_distinct: f64,
+    /// The log of the number of orders of its new strains that cannot be told apart.
+    pub ln_symmetry: f64,
     pub counts: Noise<Count>,
     /// For each strain, the number of loci where it was lost.
     pub lost: Vector,
@@ -102,6 +104,7 @@ impl Search<'_> {
                         mixture,
                         score: score + distinct,
                         ln_distinct: distinct,
+                        ln_symmetry,
                         counts,
                         lost,
                     });
