@@ -13,6 +13,8 @@ const MAX_ROUNDS: usize = 200;
 const TOLERANCE: f64 = 1e-3;
 /// The most strains of one sample whose orders are summed over.
 const MAX_SET: usize = 12;
+/// How many singletons the prior's share of unseen strains is worth.
+const PRIOR_SINGLETONS: f64 = 2.0;
 
 /// What a group of samples says of one strain.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -31,6 +33,8 @@ pub struct StrainCount {
     carriers: f64,
     /// The chance that any does.
     seen: f64,
+    /// The chance that exactly one does.
+    single: f64,
     /// Its Pitman-Yor weight, n - d.
     own: f64,
     /// The weight of the new strains that would be spelt like it.
@@ -97,6 +101,7 @@ impl Census {
             let one = &mut self.strains[self.places[&strain]];
             one.carriers += chance;
             one.doubt += chance * (1.0 - chance);
+            one.single += (1.0 - one.seen - one.single) * chance;
             one.seen += (1.0 - one.seen) * chance;
         }
         let moi = held.iter().map(|one| one.probability).sum::<f64>().round() as usize;
@@ -113,8 +118,11 @@ impl Census {
         }
     }
 
-    /// Gives each strain its weight. New strains have alpha + d K; returns the part of that whose
+    /// Gives each strain its weight. New strains have alpha + d K; returns the weight of those whose
     /// spellings are not yet seen.
+    ///
+    /// The prior takes strains to be endless, and so overstates that weight in a closed population.
+    /// It is scaled by the singletons found over those that it implies (Good 1953).
     fn weigh(&mut self, haplotypes: &[Haplotype], prior: PitmanYor) -> f64 {
         let unnamed = |one: &StrainCount| prior.discount * one.seen + one.namesakes;
         let new = (prior.strength + self.strains.iter().map(unnamed).sum::<f64>()).max(0.0);
@@ -124,7 +132,11 @@ impl Census {
             one.own = (one.count - prior.discount * one.seen).max(1e-12);
             one.borrowed = new * chance;
         }
-        new * (1.0 - chances.iter().sum::<f64>()).max(0.0)
+        let unspelt = (1.0 - chances.iter().sum::<f64>()).max(0.0);
+        let found: f64 = self.strains.iter().map(|one| one.single + unspelt * one.namesakes).sum();
+        let draws = self.draws();
+        let implied = new * unspelt * draws / (draws + prior.strength).max(1e-12);
+        new * unspelt * (found + PRIOR_SINGLETONS) / (implied + PRIOR_SINGLETONS)
     }
 
     /// Frequencies by EM: a strain's weight over its exposure. The strains not yet seen were to be
@@ -214,13 +226,22 @@ mod tests {
 
     #[test]
     fn lone_strains_give_the_pitman_yor_posterior() {
+        // The prior implies one singleton, as there is.
         let samples = [0, 0, 0, 1].map(|strain| vec![(strain, 1.0)]);
-        let census = census(&samples, Some(PitmanYor { strength: 2.0, discount: 0.25 }));
-        for (one, weight) in census.strains.iter().zip([2.75, 0.75]) {
+        let census = census(&samples, Some(PitmanYor { strength: 1.0, discount: 0.125 }));
+        for (one, weight) in census.strains.iter().zip([2.875, 0.875]) {
             let Estimate { frequency, shapes: [a, b], .. } = one.estimate;
-            assert!((frequency - weight / 6.0).abs() < 1e-12);
-            assert!((a - weight).abs() < 1e-9 && (a + b - 6.0).abs() < 1e-9);
+            assert!((frequency - weight / 5.0).abs() < 1e-12);
+            assert!((a - weight).abs() < 1e-9 && (a + b - 5.0).abs() < 1e-9);
         }
+    }
+
+    #[test]
+    fn little_is_unseen_where_every_strain_recurs() {
+        let samples: Vec<_> = (0..60).map(|at| vec![(at % 6, 1.0)]).collect();
+        let called = census(&samples, Some(PitmanYor { strength: 20.0, discount: 0.0 })).called();
+        // The prior alone would leave a quarter.
+        assert!(called.iter().map(|(_, estimate)| estimate.frequency).sum::<f64>() > 0.95);
     }
 
     #[test]
