@@ -8,6 +8,8 @@
 # valid solution.
 
 library(litse)
+dev <- new.env()
+source("dev/helpers.R", dev)
 
 args <- as.numeric(commandArgs(trailingOnly = TRUE))
 fraction <- c(args, 1)[[1]]
@@ -30,12 +32,6 @@ search_trial <- function(trial, mfl, smnc) {
   litse_search(trial$loci, trial$obs, control)
 }
 
-# In megabytes, where the system tells.
-peak_memory <- function() {
-  status <- if (file.exists("/proc/self/status")) readLines("/proc/self/status")
-  c(as.numeric(gsub("\\D", "", grep("^VmHWM", status, value = TRUE))) / 1024, NA)[[1]]
-}
-
 trials <- Map(simulate_trial, grid$n_samples, grid$n_loci)
 time <- system.time(searches <- Map(search_trial, trials, grid$mfl, grid$smnc))
 trees <- vctrs::vec_rbind(!!!searches)
@@ -54,5 +50,5 @@ print(round(1000 * tapply(trees$seconds, trees[c("most_alleles", "moi")], mean),
 cat(sprintf(
   "\n%d trials and %d trees on %d threads: %.1f s, %.1f s of CPU, at most %.0f MB\n",
   nrow(grid), nrow(trees), threads, time[["elapsed"]], sum(time[c("user.self", "sys.self")]),
-  peak_memory()
+  dev$peak_memory()
 ))

@@ -4,9 +4,8 @@
 #
 # Without files, it makes MAD4HatTeR tables of three sizes.
 
-cpu_seconds <- function(code) {
-  sum(system.time(code)[c("user.self", "sys.self")])
-}
+dev <- new.env()
+source("dev/helpers.R", dev)
 
 made_up_table <- function(n_samples, n_loci = 80) {
   rows <- expand.grid(locus = seq_len(n_loci), sample = seq_len(n_samples))
@@ -27,7 +26,7 @@ time_file <- function(path) {
     vroom::vroom(path, altrep = FALSE, num_threads = 1, progress = FALSE, show_col_types = FALSE)
   }
   ours <- function() suppressMessages(litse::litse_read(path))
-  runs <- replicate(7, c(cpu_seconds(bare()), cpu_seconds(ours())))
+  runs <- replicate(7, c(dev$cpu_seconds(bare()), dev$cpu_seconds(ours())))
   seconds <- apply(runs, 1, stats::median)
   data.frame(
     file = basename(path), rows = nrow(bare()), vroom = seconds[[1]], litse_read = seconds[[2]],
