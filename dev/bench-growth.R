@@ -2,7 +2,7 @@
 #
 # Usage: Rscript dev/bench-growth.R [--samples=1000] [--loci=26] [--largest=100000]
 #
-# Each fit has a process of its own. `peak_mb` is that process's, and `fit_mb` what it gained over R
+# Each row has a process of its own. `peak_mb` is that process's, and `fit_mb` what it gained over R
 # with the data loaded. A row's ratios are to the row that it names as `against`. The largest survey
 # is fitted only on request.
 
@@ -25,27 +25,29 @@ cases <- tibble::tribble(
 )
 cases <- cases[!is.na(cases$samples), ]
 
-# Runs in the child. A fit too quick for the clock is repeated.
-measure_fit <- function(obs, threads, dev) {
+# Runs in the child, and gives the mean over `surveys`.
+measure_fits <- function(surveys, threads, dev) {
   control <- litse::litse_control(threads, progress = FALSE)
-  dev$fit_quietly(obs = litse::litse_example()$obs, control = control)
+  sweeps_of <- function(obs) litse::glance(dev$fit_quietly(obs = obs, control = control))$iterations
+  sweeps_of(litse::litse_example()$obs)
   before <- dev$peak_memory()
-  time <- system.time(fit <- dev$fit_quietly(obs = obs, control = control))
+  time <- system.time(sweeps <- sapply(surveys, sweeps_of)) / length(surveys)
   peak <- dev$peak_memory()
-  if (time[["elapsed"]] < 0.1) {
-    time <- system.time(for (i in 1:50) dev$fit_quietly(obs = obs, control = control)) / 50
-  }
   data.frame(
-    sweeps = litse::glance(fit)$iterations, seconds = time[["elapsed"]],
-    cpu = sum(time[c("user.self", "sys.self")]), peak_mb = peak, fit_mb = peak - before
+    sweeps = mean(sweeps), seconds = time[["elapsed"]], cpu = sum(time[c("user.self", "sys.self")]),
+    peak_mb = peak, fit_mb = peak - before
   )
 }
 
 measure_case <- function(samples, loci, strains, threads) {
   set.seed(1)
   # Where strains outnumber samples they are equally common, so that nearly all are seen once.
-  survey <- dev$simulate_survey(samples, loci, round(strains), if (strains > samples) 0 else 0.7)
-  callr::r(measure_fit, list(survey$obs, threads, dev))
+  skew <- if (strains > samples) 0 else 0.7
+  # A small survey's time turns on its few most complex samples, so several are drawn.
+  surveys <- lapply(seq_len(if (samples < 100) 50 else 1), function(i) {
+    dev$simulate_survey(samples, loci, round(strains), skew)$obs
+  })
+  callr::r(measure_fits, list(surveys, threads, dev))
 }
 
 figures <- do.call(rbind, with(cases, Map(measure_case, samples, loci, strains, threads)))

@@ -1,6 +1,6 @@
 # Times every exported function through R, on a small and a large input, on one thread.
 #
-# Usage: Rscript dev/bench-width.R [--small=50] [--large=5000] [PATTERN]
+# Usage: Rscript dev/bench-width.R [--small=20] [--large=2000] [PATTERN]
 #
 # The sizes are numbers of samples, and PATTERN chooses among the calls. Times are milliseconds of
 # CPU. `growth` is the large input's time for each sample over the small one's: 1 is linear, and
@@ -11,7 +11,7 @@ library(litse)
 dev <- new.env()
 source("dev/helpers.R", dev)
 options(litse.threads = 1)
-sizes <- c(dev$option("small", 50), dev$option("large", 5000))
+sizes <- c(dev$option("small", 20), dev$option("large", 2000))
 
 calls <- rlang::exprs(
   litse_example(), litse_assay(), litse_control(), dev$simulate_survey(n),
