@@ -68,16 +68,16 @@ parse_amounts <- function(text, measure, decimal, call) {
 read_numbers <- function(decimal, text, measure) {
   thousands <- paste0("[", setdiff(c(".", ","), decimal), " '\u2019\u00a0\u202f]")
   text <- trimws(text, whitespace = "[\\h\\v]")
-  percent <- measure == "proportion" & grepl("%$", text)
+  percent <- measure == "proportion" & grepl("%$", text, perl = TRUE)
   text[percent] <- sub("\\h*%$", "", text[percent], perl = TRUE)
   if (measure != "proportion") {
     in_threes <- sprintf("^[1-9][0-9]{0,2}(%s[0-9]{3})+([%s][0-9]*)?$", thousands, decimal)
-    grouped <- grepl(in_threes, text)
+    grouped <- grepl(in_threes, text, perl = TRUE)
     text[grouped] <- gsub(thousands, "", text[grouped])
   }
   number <- sprintf("^[-+]?([0-9]+[%1$s]?[0-9]*|[%1$s][0-9]+)([eE][-+]?[0-9]+)?$", decimal)
-  valid <- grepl(number, text)
+  valid <- grepl(number, text, perl = TRUE)
   numbers <- ifelse(is.na(text), NA_real_, NaN)
-  numbers[valid] <- as.double(chartr(",", ".", text[valid])) / ifelse(percent[valid], 100, 1)
-  numbers
+  numbers[valid] <- as.double(sub(",", ".", text[valid], fixed = TRUE))
+  replace(numbers, percent, numbers[percent] / 100)
 }

@@ -67,5 +67,5 @@ add_locus_columns <- function(table, slots, panel, loci = panel$loci) {
 
 # The sum of `values` at each of the places 1 to `n`.
 sum_at <- function(values, at, n) {
-  c(rowsum(c(values, numeric(n)), c(at, seq_len(n)), na.rm = TRUE))
+  c(rowsum(c(numeric(n), values), c(seq_len(n), at), reorder = FALSE, na.rm = TRUE))
 }

@@ -2,7 +2,8 @@
 formula_start <- "'*[-=+@\t\r]"
 
 guard_formulas <- function(text) {
-  risky <- grepl(paste0("^\\h*", formula_start), text, perl = TRUE) & !grepl("^-[0-9.]*$", text)
+  risky <- grep(paste0("^\\h*", formula_start), vctrs::vec_unique(text), perl = TRUE, value = TRUE)
+  risky <- which(text %in% risky[!grepl("^-[0-9.]*$", risky)])
   replace(text, risky, paste0("'", text[risky]))
 }
 
