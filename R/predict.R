@@ -13,7 +13,8 @@
 #' @param loci The rows of a wide `obs`.
 #' @param control Settings, from [litse_control()]. By default the fit's.
 #' @param ... Must be empty.
-#' @return A `litse_fit` of the new samples alone, which every table function takes.
+#' @return A `litse_fit` of the new samples alone, which every table function takes. Its
+#'   frequencies rest on those samples, and count the strains that they lack as unseen.
 #' @importFrom stats predict
 #' @export
 #' @examples

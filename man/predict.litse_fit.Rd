@@ -18,7 +18,8 @@
 \item{...}{Must be empty.}
 }
 \value{
-A \code{litse_fit} of the new samples alone, which every table function takes.
+A \code{litse_fit} of the new samples alone, which every table function takes. Its
+frequencies rest on those samples, and count the strains that they lack as unseen.
 }
 \description{
 Phases new samples with the joint method, guided by the strains, MOI and assay noise of a fit of
