@@ -13,7 +13,7 @@ use multiversion::multiversion;
 
 use self::factors::{hazard, Factors, Scatter};
 use self::lanes::{Lanes, Product};
-use self::partition::{by_strain, Partition};
+use self::partition::{by_strain, subsets_of, Partition};
 use self::peaks::{Block, Peaks};
 use self::prior::Prior;
 use self::subsets::Subsets;
@@ -114,25 +114,18 @@ impl<'a> Likelihood<'a> {
         ([(1.0 - outlier) / total, outlier / total], scatter)
     }
 
-    /// The chance that two strains have the same allele at every locus that was read.
-    pub fn chance_alike(&mut self, pair: usize, subsets: &Subsets, noise: Noise) -> f64 {
-        let mut chance = 1.0;
-        for (at, block) in self.factors.peaks.blocks.iter().enumerate() {
-            let (scales, _) = self.fill(at, subsets, noise);
-            let mut alike = Lanes::ZERO;
-            for (partition, scale) in
-                [&mut self.work.sound, &mut self.work.outlier].into_iter().zip(scales)
-            {
-                partition.marginalise(scale);
-                let ways = partition.rows().flat_map(|row| row.iter().enumerate());
-                ways.filter(|(subset, _)| subset & pair == pair).for_each(|(_, &p)| alike += p);
-            }
-            chance *= (alike * block.used + (1.0 - block.used)).0.iter().product::<f64>();
-            if chance < 1e-4 {
-                return 0.0;
-            }
-        }
-        chance
+    /// The log chance that no two strains have the same allele at every locus that was read.
+    pub fn ln_distinct(&mut self, subsets: &Subsets, noise: Noise) -> f64 {
+        ln_distinct(self, subsets, noise)
+    }
+
+    /// Leaves in both partitions the posterior of each subset on each row. Returns the likelihood.
+    #[inline(always)]
+    fn marginalise(&mut self, at: usize, subsets: &Subsets, noise: Noise) -> (Lanes, Scatter) {
+        let (scales, scatter) = self.fill(at, subsets, noise);
+        self.work.sound.marginalise(scales[0]);
+        self.work.outlier.marginalise(scales[1]);
+        ((1.0 - self.factors.peaks.blocks[at].outlier) / scales[0], scatter)
     }
 
     /// Fills a block's sound partition, and returns the block's whole likelihood.
@@ -157,6 +150,32 @@ fn weigh_outliers(likelihood: &mut Likelihood) {
         }
         work.outlier_weights.push(weight);
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn ln_distinct(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> f64 {
+    // Each pair of strains that may still be alike, with the chance of that.
+    let mut pairs: Vec<(usize, f64)> =
+        (0..subsets.moi()).flat_map(|a| (0..a).map(move |b| (1 << a | 1 << b, 1.0))).collect();
+    for (at, block) in likelihood.factors.peaks.blocks.iter().enumerate() {
+        if pairs.is_empty() {
+            break;
+        }
+        likelihood.marginalise(at, subsets, noise);
+        let Workspace { sound, outlier, folded, .. } = &mut *likelihood.work;
+        folded.clear();
+        folded.resize(subsets.signals.len(), Lanes::ZERO);
+        for row in sound.rows().chain(outlier.rows()) {
+            folded.iter_mut().zip(row).for_each(|(sum, &chance)| *sum += chance);
+        }
+        pairs.retain_mut(|(pair, chance)| {
+            let together = subsets_of((folded.len() - 1) ^ *pair)
+                .fold(Lanes::ZERO, |sum, rest| sum + folded[rest | *pair]);
+            *chance *= (together * block.used + (1.0 - block.used)).0.iter().product::<f64>();
+            *chance > 3e-3
+        });
+    }
+    pairs.iter().map(|(_, alike)| (1.0 - alike).max(1e-9).ln()).sum()
 }
 
 /// Sums over the loci of a sample.
@@ -257,22 +276,27 @@ fn count_losses(
     let (mut lost, mut failed, mut censored) =
         (Lanes::splat(1e-300), Lanes::ZERO, [Lanes::ZERO; 2]);
     let deviation = 1.0 / scatter.concentration.sqrt();
-    by_strain(unseen, |strain, chance| {
-        let (under, fails) = (scatter.censored[strain], scatter.failed[strain]);
-        let fell = chance * under / (under + fails);
-        sums.fragility += (chance - fell) * fails / noise.dropout;
-        // The mean and the mean square of a normal's tail follow from its hazard.
-        let z = scatter.clearance[strain];
-        let hazard = hazard(z);
-        let precision = fell * scatter.concentration * scatter.plain;
-        readings[1 << strain][0] += precision;
-        readings[1 << strain][1] += precision * (subsets.signals[1 << strain] - hazard * deviation);
-        censored[0] += fell * scatter.plain;
-        censored[1] += fell * scatter.plain * (z * hazard + 1.0).at_least(0.0);
-        sums.lost[strain] += chance;
-        lost += chance;
-        failed += chance - fell;
-    });
+    by_strain(
+        unseen,
+        #[inline(always)]
+        |strain, chance| {
+            let (under, fails) = (scatter.censored[strain], scatter.failed[strain]);
+            let fell = chance * under / (under + fails);
+            sums.fragility += (chance - fell) * fails / noise.dropout;
+            // The mean and the mean square of a normal's tail follow from its hazard.
+            let z = scatter.clearance[strain];
+            let hazard = hazard(z);
+            let precision = fell * scatter.concentration * scatter.plain;
+            readings[1 << strain][0] += precision;
+            readings[1 << strain][1] +=
+                precision * (subsets.signals[1 << strain] - hazard * deviation);
+            censored[0] += fell * scatter.plain;
+            censored[1] += fell * scatter.plain * (z * hazard + 1.0).at_least(0.0);
+            sums.lost[strain] += chance;
+            lost += chance;
+            failed += chance - fell;
+        },
+    );
     sums.failed += failed * (any / lost).min(Lanes::ONE).at_least(0.0);
     censored
 }
@@ -285,11 +309,9 @@ fn detail(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Detai
         ..Detail::default()
     };
     for (at, block) in peaks.blocks.iter().enumerate() {
-        let (scales, scatter) = likelihood.fill(at, subsets, noise);
+        let (total, scatter) = likelihood.marginalise(at, subsets, noise);
         let Workspace { sound, outlier, signals, folded, .. } = &mut *likelihood.work;
-        sound.marginalise(scales[0]);
-        outlier.marginalise(scales[1]);
-        detail.likelihood.push((1.0 - block.outlier) / scales[0]);
+        detail.likelihood.push(total);
         detail.concentration.push(scatter.concentration);
         let mut failed = scatter.failed;
         folded.clear();

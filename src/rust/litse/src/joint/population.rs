@@ -171,13 +171,17 @@ impl<'a> Population<'a> {
         }
         let evidence = Evidence::sum(terms);
         let profile = Profile::new(&evidence, self.panel, &self.frequencies);
+        // A strain that is mostly gaps would match every sample. Its own sample finds its partners,
+        // but a founder has none.
+        let gaps = self.panel.loci().filter(|&locus| profile.at(locus).1.is_empty()).count();
+        let gaps_match = id.index() < self.founders.len() || 4 * gaps <= self.panel.n_loci();
         let mut entries = Vec::with_capacity(self.panel.n_loci());
         for locus in self.panel.loci() {
             let likely = profile.listed(locus, &self.frequencies).filter(|&(_, p)| p > 0.2);
             entries.extend(likely.map(|(slot, _)| slot as u32));
-            // A founder has no sample that would find its partners, so its gaps match anything.
-            if id.index() < self.founders.len() && profile.at(locus).1.is_empty() {
-                entries.extend(self.panel.slots(locus).map(|slot| slot as u32));
+            if gaps_match && profile.at(locus).1.is_empty() {
+                let common = self.panel.slots(locus).filter(|&slot| self.frequencies[slot] > 0.01);
+                entries.extend(common.map(|slot| slot as u32));
             }
         }
         Strain { count, evidence, profile, entries, quirks: self.strain(id).quirks.clone() }

@@ -4,6 +4,7 @@ use super::population::profile::Evidence;
 use super::population::{smooth, Founder};
 use crate::data::Panel;
 use crate::fit::AlleleChance;
+use crate::ids::LocusId;
 use crate::solution::Haplotype;
 
 /// One strain of a fitted population.
@@ -31,41 +32,52 @@ pub struct Reference {
 /// The log likelihood ratio of an allele that was not in doubt, for each sample that held it.
 const SURE: f64 = 10.0;
 
-/// The log of how much less likely than its frequency an allele is when the doubts leave it out.
-const UNLISTED: f64 = 7.0;
-
 impl ReferenceStrain {
-    /// Each allele that the strain may have: its slot, and its chance if that is in doubt.
-    fn alleles<'a>(&'a self, panel: &'a Panel) -> impl Iterator<Item = (usize, Option<f64>)> + 'a {
-        let sure = panel.loci().zip(&self.haplotype).filter(|(locus, _)| {
+    /// The slots of the alleles that are not in doubt.
+    fn sure<'a>(&'a self, panel: &'a Panel) -> impl Iterator<Item = usize> + 'a {
+        let sure = |(locus, _): &(LocusId, _)| {
             self.doubts.binary_search_by_key(locus, |doubt| doubt.locus).is_err()
-        });
-        let doubts = self
-            .doubts
-            .iter()
-            .map(|d| (panel.slot(d.locus, d.allele), Some(f64::from(d.probability))));
-        sure.map(|(locus, &allele)| (panel.slot(locus, allele), None)).chain(doubts)
+        };
+        panel
+            .loci()
+            .zip(&self.haplotype)
+            .filter(sure)
+            .map(|(locus, &allele)| panel.slot(locus, allele))
+    }
+
+    /// The evidence that gives back its alleles' chances. The more a locus is in doubt, the more is
+    /// left for alleles that the doubts do not list, such as those new to the panel.
+    fn evidence(&self, panel: &Panel, frequencies: &[f64]) -> Evidence {
+        let mut terms: Vec<(usize, f64)> =
+            self.sure(panel).map(|slot| (slot, SURE * self.count.max(1.0))).collect();
+        for doubts in self.doubts.chunk_by(|a, b| a.locus == b.locus) {
+            let listed =
+                || doubts.iter().map(|d| (panel.slot(d.locus, d.allele), f64::from(d.probability)));
+            let left = 0.001 + 0.1 * (1.0 - listed().map(|(_, chance)| chance).fold(0.0, f64::max));
+            let others =
+                left / (1.0 - listed().map(|(slot, _)| frequencies[slot]).sum::<f64>()).max(left);
+            terms.extend(
+                listed().map(|(slot, chance)| (slot, (chance / frequencies[slot] / others).ln())),
+            );
+        }
+        Evidence::sum(terms.into_iter().map(|(slot, ln)| (slot as u32, ln as f32)))
     }
 }
 
 impl Reference {
-    /// The strains, each with the evidence that gives back its alleles' chances.
     pub(super) fn founders(&self, panel: &Panel) -> Vec<Founder> {
         let mut counts = vec![0.0; panel.n_slots()];
-        for (slot, chance) in self.strains.iter().flat_map(|strain| strain.alleles(panel)) {
-            counts[slot] += chance.unwrap_or(1.0);
+        for strain in &self.strains {
+            strain.sure(panel).for_each(|slot| counts[slot] += 1.0);
+            strain
+                .doubts
+                .iter()
+                .for_each(|d| counts[panel.slot(d.locus, d.allele)] += f64::from(d.probability));
         }
         let frequencies = smooth(counts, panel);
-        let founder = |strain: &ReferenceStrain| {
-            let term = |(slot, chance): (usize, Option<f64>)| {
-                let doubtful =
-                    |chance: f64| ((chance / frequencies[slot]).ln() + UNLISTED).max(0.0);
-                (slot as u32, chance.map_or(SURE * strain.count.max(1.0), doubtful) as f32)
-            };
-            Founder {
-                evidence: Evidence::sum(strain.alleles(panel).map(term)),
-                count: strain.count.max(0.01),
-            }
+        let founder = |strain: &ReferenceStrain| Founder {
+            evidence: strain.evidence(panel, &frequencies),
+            count: strain.count.max(0.01),
         };
         self.strains.iter().map(founder).collect()
     }

@@ -13,6 +13,7 @@ use monitor::{Monitor, Stopped};
 use self::mixture::{Mixture, Part};
 use self::score::{Scored, MARGIN};
 use self::shortlist::Shortlist;
+use super::likelihood::lanes::Lanes;
 use super::likelihood::peaks::{Peaks, Setting};
 use super::likelihood::{Detail, Workspace};
 
@@ -54,11 +55,12 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Searches, and returns the posterior at each locus under the best set.
     pub fn run(&mut self, last: Option<Mixture>, effort: Effort) -> Result<Detail, Stopped> {
-        let first = last.map_or_else(|| Start::Far(self.cover()), Start::Near);
+        let first = last.map_or_else(|| Start::Far(self.cover(0)), Start::Near);
         self.visit(first, f64::MIN)?;
         let mut top = self.climb(0, effort)?;
         if effort > Effort::Check && self.is_unsure(&top.1, effort) {
-            let mut starts = vec![self.cover()];
+            let mut starts: Vec<Mixture> =
+                (0..if self.is_ambiguous() { 4 } else { 1 }).map(|skip| self.cover(skip)).collect();
             starts.extend((0..2).map(|nth| self.all_new(nth)));
             let (mut bar, mut best) = (f64::MIN, None);
             for start in starts {
@@ -114,8 +116,16 @@ impl Search<'_> {
         let mixed = self.peaks.sites[0].laid > 1;
         mixed
             && ((effort == Effort::Restart && best.mixture.has_new())
+                || self.is_ambiguous()
                 || loose
                 || odd > 1.5 + 0.06 * self.peaks.sites.len() as f64)
+    }
+
+    /// Whether strains outside the best set fit the sample's alleles too.
+    fn is_ambiguous(&self) -> bool {
+        let best = &self.visited[self.best()].0.mixture;
+        let others = self.promising(best, &vec![Lanes::ZERO; self.peaks.rows.len()]);
+        best.moi() < 6 && others.get(1).is_some_and(|&(gain, _)| gain > 0.0)
     }
 
     /// Moves from a visited set to better neighbours until there is none.

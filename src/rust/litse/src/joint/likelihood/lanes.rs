@@ -11,7 +11,7 @@ use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Sub};
 pub const WIDTH: usize = 4;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[repr(align(32))]
+
 pub struct Lanes(pub [f64; WIDTH]);
 
 impl Lanes {

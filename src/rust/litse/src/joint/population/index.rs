@@ -5,13 +5,16 @@
 
 use std::array::from_fn;
 
+use multiversion::multiversion;
+
 use crate::ids::StrainId;
 
 const WORDS: usize = 4;
 const PAGE: usize = 64 * WORDS;
 
-/// Mismatches are counted in this many bits.
-const PLANES: usize = 5;
+/// The commonest strains come first, and are found even on a loose match. Past these pages a match
+/// must be close: among so many strains, a loose one would be chance.
+const LENIENT_PAGES: usize = 3;
 
 /// A query uses at most this many loci.
 pub const QUERY_LOCI: usize = 48;
@@ -62,26 +65,49 @@ impl Index {
     /// Up to `most` strains with the fewest mismatches, and no more than `allowed`, which must be
     /// fewer than the query's loci. Each comes with its count; ties go to the lower id.
     pub fn nearest(&self, query: &Query, allowed: usize, most: usize) -> Vec<(usize, StrainId)> {
-        let mut allowed = allowed.min((1 << PLANES) - 1);
-        let mut found = Vec::new();
-        for (number, page) in self.pages.iter().enumerate() {
-            scan(page, query, allowed, |count, at| {
-                found.push((count, StrainId::new(number * PAGE + at)));
-            });
-            if found.len() >= most {
-                found.select_nth_unstable(most - 1);
-                found.truncate(most);
-                let Some(fewer) = found[most - 1].0.checked_sub(1) else { break };
-                allowed = fewer;
-            }
-        }
-        found.sort_unstable();
-        found
+        nearest(&self.pages, query, allowed, most)
     }
 }
 
-/// Reports the count and the place of each strain of a page with at most `allowed` mismatches.
-fn scan(page: &[Bits], query: &Query, allowed: usize, mut report: impl FnMut(usize, usize)) {
+#[multiversion(targets("x86_64+avx2"))]
+fn nearest(
+    pages: &[Vec<Bits>],
+    query: &Query,
+    allowed: usize,
+    most: usize,
+) -> Vec<(usize, StrainId)> {
+    let (mut allowed, mut found) = (allowed.min(31), Vec::new());
+    for (number, page) in pages.iter().enumerate() {
+        if number == LENIENT_PAGES {
+            allowed = allowed.min(1 + query.n_loci() / 10);
+        }
+        let before = found.len();
+        let report = |count, at| found.push((count, StrainId::new(number * PAGE + at)));
+        match allowed {
+            0..=3 => scan::<2>(page, query, allowed, report),
+            4..=7 => scan::<3>(page, query, allowed, report),
+            _ => scan::<5>(page, query, allowed, report),
+        }
+        if found.len() >= most && found.len() > before {
+            found.select_nth_unstable(most - 1);
+            found.truncate(most);
+            let Some(fewer) = found[most - 1].0.checked_sub(1) else { break };
+            allowed = allowed.min(fewer);
+        }
+    }
+    found.sort_unstable();
+    found
+}
+
+/// Reports the count and the place of each strain of a page with at most `allowed` mismatches,
+/// which are counted in `PLANES` bits.
+#[inline(always)]
+fn scan<const PLANES: usize>(
+    page: &[Bits],
+    query: &Query,
+    allowed: usize,
+    mut report: impl FnMut(usize, usize),
+) {
     // Counters start where one mismatch too many overflows them.
     let start = (1 << PLANES) - 1 - allowed;
     let mut planes: [Bits; PLANES] = from_fn(|bit| [((start >> bit) as u64 & 1) * u64::MAX; WORDS]);

@@ -198,11 +198,16 @@ impl Search<'_> {
         let open = self.open_rows(detail);
         let (count, size) = self.unexplained(&open);
         let ranked = self.promising(mixture, &open).into_iter();
-        let shared = ranked.take(2).take_while(|&(gain, _)| gain > -2.0).map(|(_, place)| {
-            mixture.add(Source::Shared(place), self.ceiling(place).min(size.max(0.05)))
-        });
+        let shared = ranked
+            .take(if mixture.moi() < 5 { 5 } else { 2 })
+            .take_while(|&(gain, _)| gain > -2.0)
+            .map(|(_, place)| {
+                mixture.add(Source::Shared(place), self.ceiling(place).min(size.max(0.05)))
+            });
         let mut additions: Vec<Mixture> = shared.collect();
-        additions.push(mixture.add(Source::New, size));
+        if count > 0.5 || mixture.moi() < 4 {
+            additions.push(mixture.add(Source::New, size));
+        }
         if count > 1.3 {
             // A sibling differs from its parent at about as many loci as there are open peaks.
             let level = u8::from(count < 0.25 * self.peaks.sites.len() as f64);
@@ -220,7 +225,7 @@ impl Search<'_> {
         if self.setting.assay.is_sized() {
             // Two strains may hide in one that is new, but hardly in one that other samples hold.
             let new = by_size.iter().rev().filter(|&&at| mixture.parts[at].source.is_new());
-            let mixed = |_: &&usize| mixture.moi() > 1;
+            let mixed = |&&at: &&usize| mixture.moi() > 1 && mixture.parts[at].proportion > 0.06;
             additions
                 .extend(new.filter(mixed).take(3).map(|&at| mixture.split(at, Source::New, 0.35)));
         }

@@ -11,14 +11,13 @@ use super::Search;
 use crate::joint::assay::scale::Scale;
 use crate::joint::assay::shrink::{Count, Gamma};
 use crate::joint::assay::{Assay, Noise, MOST_CONCENTRATION};
-use crate::joint::likelihood::prior::ln_product;
 use crate::joint::likelihood::subsets::Subsets;
 use crate::joint::likelihood::{Expectation, Likelihood, Member};
 use crate::joint::population::process::DIVERGENCES;
 
 const MOST_STEPS: usize = 20;
 
-/// EM stops when a step gains less than this.
+/// EM stops when a step gains less than this, for each 25 loci.
 const TOLERANCE: f64 = 0.05;
 
 /// A strain that lacks more of its large alleles than this is another strain.
@@ -71,6 +70,7 @@ impl Search<'_> {
             (self.setting.assay, self.monitor, self.shortlist.ln_prior(&mixture));
         // A strain counts only if the assay could see it.
         let least = (0.5 * self.peaks.floor.proportion).clamp(1e-7, 0.5 / mixture.moi() as f64);
+        let tolerance = TOLERANCE * (self.peaks.sites.len() as f64 / 25.0).max(1.0);
         let rest = 1.0 - least * mixture.moi() as f64;
         if !assay.is_sized() || mixture.parts.iter().any(|part| part.proportion < 0.99 * least) {
             let even = 1.0 / mixture.moi() as f64;
@@ -93,12 +93,13 @@ impl Search<'_> {
                     ln_prior + expected.ln_likelihood + step.ln_weight + step.gain - ln_symmetry;
                 (subsets, mixture.noise, steps) = (step.subsets, step.noise, steps + 1);
                 let hopeless = score + step.gain * HOPE < bar - MARGIN;
-                if step.gain < TOLERANCE || hopeless || steps == MOST_STEPS {
+                if step.gain < tolerance || hopeless || steps == MOST_STEPS {
                     (0..mixture.moi())
                         .for_each(|at| mixture.parts[at].proportion = subsets.strain(at));
+                    // The MOI counts distinct haplotypes.
                     let close = score > bar - MARGIN;
                     let distinct =
-                        if close { ln_distinct(likelihood, &subsets, mixture.noise) } else { 0.0 };
+                        if close { likelihood.ln_distinct(&subsets, mixture.noise) } else { 0.0 };
                     let (counts, lost) = (step.counts, expected.lost);
                     return Ok(Scored {
                         mixture,
@@ -213,24 +214,4 @@ fn ln_symmetry(mixture: &Mixture, subsets: &Subsets, precisions: &Vector) -> f64
     };
     let orders = |a: usize| 1.0 + new().take_while(|&b| b < a).map(|b| overlap(a, b)).sum::<f64>();
     new().map(orders).product::<f64>().ln()
-}
-
-/// The log chance that no two strains have the same haplotype: the MOI counts distinct ones.
-fn ln_distinct(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> f64 {
-    let (peaks, members) = (likelihood.factors.peaks, likelihood.factors.members);
-    let mut distinct = 1.0;
-    for (a, first) in members.iter().enumerate() {
-        for (b, second) in members[..a].iter().enumerate() {
-            // The readings leave room for it only if one allele could hold both at every locus.
-            let both = subsets.proportions[1 << a | 1 << b];
-            let room = peaks.sites.iter().all(|site| peaks.laid(site)[0].corrected > both - 0.25);
-            let alike = || first.prior.means(&second.prior.rows, peaks);
-            if room && ln_product(alike(), peaks) > -80.0 {
-                let chance = likelihood.chance_alike(1 << a | 1 << b, subsets, noise);
-
-                distinct *= (1.0 - chance).max(1e-9);
-            }
-        }
-    }
-    distinct.ln()
 }

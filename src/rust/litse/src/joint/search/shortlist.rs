@@ -82,10 +82,8 @@ impl<'a> Shortlist<'a> {
             })
             .filter(|&(chance, _, _)| chance > 0.0)
             .collect();
-        if loci.len() > QUERY_LOCI {
-            loci.select_nth_unstable_by(QUERY_LOCI, |a, b| a.0.total_cmp(&b.0));
-            loci.truncate(QUERY_LOCI);
-        }
+        loci.sort_by(|a, b| a.0.total_cmp(&b.0));
+        loci.truncate(QUERY_LOCI);
         let mut query = Query::default();
         for &(_, block, lane) in &loci {
             query.push_locus(rows(block, lane).map(|row| peaks.rows[row].slots[lane]));

@@ -39,8 +39,9 @@ impl Search<'_> {
         ranked
     }
 
-    /// Shortlisted strains that cover the peaks, picked greedily, and new ones for what they leave.
-    pub(super) fn cover(&self) -> Mixture {
+    /// Shortlisted strains that cover the peaks, picked greedily but for a `skip` of the first few,
+    /// and new ones for what they leave.
+    pub(super) fn cover(&self, mut skip: usize) -> Mixture {
         let mut mixture = Mixture { parts: Vec::new(), noise: self.setting.assay.typical() };
         let mut open = self.credible_rows();
         while mixture.moi() < self.max_moi {
@@ -50,7 +51,11 @@ impl Search<'_> {
                     > 0.7
             };
             let ranked = self.promising(&mixture, &open).into_iter();
-            let Some((_, place)) = ranked.take_while(|&(gain, _)| gain > 0.0).find(covers) else {
+            let Some((_, place)) = ranked
+                .take_while(|&(gain, _)| gain > 0.0)
+                .filter(covers)
+                .nth(std::mem::take(&mut skip))
+            else {
                 break;
             };
             let prior = &self.shortlist.candidates[place].prior;
