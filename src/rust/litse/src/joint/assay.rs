@@ -11,14 +11,16 @@ pub mod losses;
 pub mod scale;
 pub mod shrink;
 pub mod stutter;
+pub mod tally;
 
-use self::artefacts::{ArtefactTally, Artefacts};
-use self::bias::{Bias, Pull};
-use self::floor::{ByLevel, Floors};
-use self::losses::{Exposed, LossTally, Losses};
-use self::scale::{Scale, Trend};
-use self::shrink::{Count, Gamma};
-use self::stutter::{Echo, Stutter, StutterTally};
+use self::artefacts::Artefacts;
+use self::bias::Bias;
+use self::floor::Floors;
+use self::losses::Losses;
+use self::scale::Scale;
+use self::shrink::Gamma;
+use self::stutter::Stutter;
+use self::tally::Tally;
 use crate::data::{Data, Measure, Panel};
 use crate::ids::LocusId;
 
@@ -71,55 +73,6 @@ pub struct Assay {
     guess: Noise<Gamma>,
     /// Whether the loci's precision and the alleles' bias were given, and so are not learnt.
     pub calibrated: bool,
-}
-
-/// What one reading says of the assay.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct LocusFinding {
-    pub locus: LocusId,
-    pub scatter: Count,
-    pub outlier: Count,
-    /// The rate of false alleles for each unit of [`artefacts::share`].
-    pub opening: f64,
-    /// The number of the sample's [`AlleleFinding`]s that are this reading's.
-    pub alleles: usize,
-}
-
-/// What one allele of a reading says of the assay.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct AlleleFinding {
-    pub slot: usize,
-    pub proportion: f64,
-    pub artefact_chance: f64,
-    pub stutter_chance: f64,
-    pub echo: Echo,
-    pub pull: Pull,
-}
-
-/// What one sample says of the assay.
-#[derive(Debug, Clone, Default)]
-pub struct Findings {
-    pub noise: Noise,
-    pub counts: Noise<Count>,
-    pub floor: ByLevel,
-    pub trend: Trend,
-    pub loci: Vec<LocusFinding>,
-    pub alleles: Vec<AlleleFinding>,
-    pub exposed: Vec<Exposed>,
-}
-
-/// The findings of one sweep.
-#[derive(Debug, Clone)]
-pub struct Tally {
-    samples: Noise<Vec<Count>>,
-    floors: Vec<ByLevel>,
-    losses: LossTally,
-    trend: Trend,
-    scatter: Vec<Count>,
-    outliers: Vec<Count>,
-    artefacts: ArtefactTally,
-    stutter: StutterTally,
-    pulls: Vec<Pull>,
 }
 
 impl Assay {
@@ -243,46 +196,6 @@ impl Assay {
             self.precision = Gamma::relative_rates(&tally.scatter);
             self.measured = tally.scatter.iter().map(|count| count.events > 0.1).collect();
             self.bias.learn(&tally.pulls, panel);
-        }
-    }
-}
-
-impl Tally {
-    pub fn new(panel: &Panel) -> Self {
-        Self {
-            samples: Noise::default(),
-            floors: Vec::new(),
-            losses: LossTally::new(panel.n_slots()),
-            trend: Trend::default(),
-            scatter: vec![Count::default(); panel.n_loci()],
-            outliers: vec![Count::default(); panel.n_loci()],
-            artefacts: ArtefactTally::new(panel),
-            stutter: StutterTally::new(panel),
-            pulls: vec![Pull::default(); panel.n_slots()],
-        }
-    }
-
-    pub fn add(&mut self, findings: &Findings, assay: &Assay) {
-        for allele in &findings.exposed {
-            self.losses.add(allele, findings.noise.dropout, &assay.losses);
-        }
-        self.samples.concentration.push(findings.counts.concentration);
-        self.samples.false_rate.push(findings.counts.false_rate);
-        self.samples.dropout.push(findings.counts.dropout);
-        self.floors.push(findings.floor);
-        self.trend.merge(&findings.trend);
-        let mut alleles = findings.alleles.iter();
-        for reading in &findings.loci {
-            let LocusFinding { locus, opening, .. } = *reading;
-            self.scatter[locus.index()] += reading.scatter;
-            self.outliers[locus.index()] += reading.outlier;
-            self.artefacts.add_reading(locus, findings.noise.false_rate, opening);
-            for allele in alleles.by_ref().take(reading.alleles) {
-                let (artefact, stutter) = (allele.artefact_chance, allele.stutter_chance);
-                self.artefacts.add_allele(locus, allele.slot, allele.proportion, artefact, opening);
-                self.stutter.add(locus, &allele.echo, 1.0 - artefact - stutter, stutter);
-                self.pulls[allele.slot].add(&allele.pull);
-            }
         }
     }
 }

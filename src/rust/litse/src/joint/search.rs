@@ -1,21 +1,25 @@
 //! The search for which strains one sample holds: a climb over sets of strains, which remembers
 //! every set that it scored.
 
+mod exchanges;
 pub mod mixture;
-pub mod moves;
-pub mod proportions;
+mod proportions;
+mod resizes;
 pub mod score;
 pub mod shortlist;
 mod starts;
+mod step;
 
 use monitor::{Monitor, Stopped};
 
 use self::mixture::{Mixture, Part};
 use self::score::{Scored, MARGIN};
 use self::shortlist::Shortlist;
+use super::likelihood::detail::Detail;
 use super::likelihood::lanes::Lanes;
-use super::likelihood::peaks::{Peaks, Setting};
-use super::likelihood::{Detail, Workspace};
+use super::likelihood::peaks::Peaks;
+use super::likelihood::setting::Setting;
+use super::likelihood::Workspace;
 
 /// A climb ends after this many moves.
 const MOST_MOVES: usize = 16;
@@ -45,7 +49,6 @@ pub struct Search<'a> {
     pub peaks: &'a Peaks,
     pub setting: &'a Setting<'a>,
     pub shortlist: Shortlist<'a>,
-    pub max_moi: usize,
     pub monitor: &'a Monitor,
     pub work: &'a mut Workspace,
     /// Every distinct set scored so far, each with its parts in canonical order.
@@ -97,6 +100,13 @@ impl Search<'_> {
         sets.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
         let total: f64 = sets.iter().map(|(weight, _)| weight).sum();
         sets.into_iter().map(|(weight, set)| (weight / total, set)).collect()
+    }
+
+    /// The posterior of MOI 1, 2, and so on, from that of the sets.
+    pub fn moi(&self, sets: &[(f64, &Scored)]) -> Vec<f64> {
+        let mut moi = vec![0.0; self.setting.max_moi];
+        sets.iter().for_each(|(chance, set)| moi[set.mixture.moi() - 1] += chance);
+        moi
     }
 
     pub fn detail(&mut self, mixture: &Mixture) -> Detail {

@@ -8,8 +8,9 @@ use std::collections::BTreeSet;
 use monitor::{Monitor, Stopped};
 use rayon::prelude::*;
 
-use super::assay::{Assay, Tally};
-use super::likelihood::peaks::Setting;
+use super::assay::tally::Tally;
+use super::assay::Assay;
+use super::likelihood::setting::Setting;
 use super::likelihood::Workspace;
 use super::population::process::{Kinship, MoiPrior};
 use super::population::{Founder, Population};
@@ -21,7 +22,9 @@ use crate::data::Data;
 use crate::fit::{Abundance, Fit, Iteration};
 use crate::ids::{LocusId, SampleId};
 
+/// The rounds of looking for large biases.
 const MOST_MENDINGS: usize = 2;
+const LARGEST_BATCH: usize = 512;
 const MOST_SWEEPS: usize = 15;
 
 /// The loop has converged when at most this share of the samples moves in a sweep, or this larger
@@ -119,7 +122,6 @@ impl<'a> Loop<'a> {
                 break;
             }
             self.odd_loci.extend(mended);
-
             self.vote()?;
             self.sweep(Effort::Climb)?;
         }
@@ -134,28 +136,26 @@ impl<'a> Loop<'a> {
             && now.log_likelihood - before.log_likelihood <= GAINING * readings as f64 + 1.0
     }
 
-    /// Has every sample tell its strains what it sees with no regard to the others. Strains that keep
-    /// meeting confirm each other's alleles, so the first samples' mistakes would otherwise last.
+    /// Has every sample tell its strains what it sees with no regard to the others. Strains that
+    /// keep meeting confirm each other's alleles, so the first samples' mistakes would otherwise last.
     fn vote(&mut self) -> Result<(), Stopped> {
-        let setting = self.setting();
-        let vote = |work: &mut Workspace, &id: &SampleId| {
-            self.monitor.check()?;
-            let strains = self.population.holdings[id.index()].iter().map(|held| Some(held.strain));
-            Ok((id, strains.zip(self.turn(id).vote(&self.population, &setting, work)).collect()))
-        };
-        let answers: Vec<_> =
-            self.order.par_iter().map_init(Workspace::default, vote).collect::<Result<_, _>>()?;
-        self.population.commit(answers);
+        self.monitor.begin("Pooling the samples' alleles", self.order.len());
+        let setting = Setting::new(&self.assay, &self.population, self.settings);
+        for batch in self.order.chunks(LARGEST_BATCH) {
+            let vote = |work: &mut Workspace, &id: &SampleId| {
+                self.monitor
+                    .advance(1)
+                    .map(|()| (id, self.turn(id).vote(self.context(&setting), work)))
+            };
+            let answers: Vec<_> =
+                batch.par_iter().map_init(Workspace::default, vote).collect::<Result<_, _>>()?;
+            self.population.commit(answers);
+        }
         Ok(())
     }
 
-    pub fn setting(&self) -> Setting<'_> {
-        Setting::new(
-            &self.data.panel,
-            &self.assay,
-            self.population.frequencies.clone(),
-            self.settings.max_moi,
-        )
+    pub fn context<'b>(&'b self, setting: &'b Setting) -> Context<'b> {
+        Context { population: &self.population, setting, monitor: self.monitor }
     }
 
     pub fn turn(&self, id: SampleId) -> Turn<'_> {
@@ -166,14 +166,11 @@ impl<'a> Loop<'a> {
     fn sweep(&mut self, effort: Effort) -> Result<usize, Stopped> {
         let number = self.trace.len();
         let Self { data, monitor, .. } = *self;
-        let max_moi = self.settings.max_moi;
         monitor.begin(format!("Phasing, sweep {}", number + 1), self.order.len());
-        let setting =
-            Setting::new(&data.panel, &self.assay, self.population.frequencies.clone(), max_moi);
+        let setting = Setting::new(&self.assay, &self.population, self.settings);
         let mut tally = Tally::new(&data.panel);
         for batch in batches(&self.order, number) {
-            let context =
-                Context { population: &self.population, setting: &setting, max_moi, monitor };
+            let context = self.context(&setting);
             let take_turn = |work: &mut Workspace, &id: &SampleId| {
                 let turn = self.turn(id);
                 let effort = if turn.memory.moved { Effort::Restart } else { effort };
@@ -196,14 +193,12 @@ impl<'a> Loop<'a> {
         }
         self.assay.learn(&tally, &data.panel, &self.population.frequencies);
         self.learn_priors();
-
         let moved = self.order.iter().copied().filter(|id| self.memories[id.index()].moved);
         for id in self.population.renew(&moved.collect::<Vec<_>>()) {
             self.memories[id.index()].moved = true;
         }
         let moved = self.memories.iter().filter(|memory| memory.moved).count();
-        let now = self.iteration();
-        self.trace.push(now);
+        self.trace.push(self.iteration());
         Ok(moved)
     }
 
@@ -254,9 +249,9 @@ fn batches(mut order: &[SampleId], sweep: usize) -> Vec<&[SampleId]> {
     let (total, mut batches) = (order.len(), Vec::new());
     while !order.is_empty() {
         let size = match (sweep, total - order.len()) {
-            (0, done) => (done / 8).clamp(2, 512),
-            (_, 0) => 1 + sweep * 7 % (total / 12).clamp(4, 512),
-            _ => (total / 12).clamp(4, 512),
+            (0, done) => (done / 8).clamp(2, LARGEST_BATCH),
+            (_, 0) => 1 + sweep * 7 % (total / 12).clamp(4, LARGEST_BATCH),
+            _ => (total / 12).clamp(4, LARGEST_BATCH),
         };
         let (batch, rest) = order.split_at(size.min(order.len()));
         batches.push(batch);

@@ -7,70 +7,17 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 use super::lanes::{Lanes, WIDTH};
-use crate::data::{Measure, Panel, Reading, Sample};
+use super::setting::Setting;
+use crate::data::{Measure, Reading, Sample};
 use crate::ids::{AlleleId, LocusId};
+use crate::joint::assay::artefacts;
 use crate::joint::assay::floor::Floor;
 use crate::joint::assay::scale::Scale;
 use crate::joint::assay::stutter::Echo;
-use crate::joint::assay::{artefacts, Assay};
 use crate::joint::population::profile::Evidence;
 
 /// The slot of a lane that has no allele in a row.
 pub const NO_SLOT: u32 = u32::MAX;
-
-/// The assay and the allele frequencies of one sweep, with what follows from them for all samples.
-#[derive(Clone)]
-pub struct Setting<'a> {
-    pub panel: &'a Panel,
-    pub assay: &'a Assay,
-    pub frequencies: Vec<f64>,
-    /// Each allele's bias, and the factor by which that raises its signal.
-    bias: Vec<f64>,
-    gains: Vec<f64>,
-    /// For each locus, [`Self::tally`] over its alleles by frequency.
-    sums: Vec<[f64; 3]>,
-    /// A reading's smallest alleles, past this many, are taken to be false.
-    most_alleles: usize,
-}
-
-impl<'a> Setting<'a> {
-    pub fn new(panel: &'a Panel, assay: &'a Assay, frequencies: Vec<f64>, max_moi: usize) -> Self {
-        let raised = |power: f64| assay.bias.ln().iter().map(move |ln| (power * ln).exp());
-        let gains: Vec<f64> = raised(assay.scale.power()).collect();
-        // Without sizes there is no telling which to leave out.
-        let most_alleles = if assay.is_sized() { max_moi + 1 } else { 2 * max_moi + 4 };
-        let bias = raised(1.0).collect();
-        let mut setting =
-            Self { panel, assay, frequencies, bias, gains, sums: Vec::new(), most_alleles };
-        setting.sums = panel.loci().map(|locus| setting.sum(locus)).collect();
-        setting
-    }
-
-    pub fn ln_bias(&self, slot: usize) -> f64 {
-        self.bias[slot].ln()
-    }
-
-    /// Sets an allele's log bias, and returns the old one.
-    pub fn set_bias(&mut self, locus: LocusId, slot: usize, ln: f64) -> f64 {
-        let old = self.ln_bias(slot);
-        (self.bias[slot], self.gains[slot]) = (ln.exp(), (self.assay.scale.power() * ln).exp());
-        self.sums[locus.index()] = self.sum(locus);
-        old
-    }
-
-    fn sum(&self, locus: LocusId) -> [f64; 3] {
-        self.panel
-            .slots(locus)
-            .fold([0.0; 3], |sums, slot| self.tally(sums, slot, self.frequencies[slot]))
-    }
-
-    /// Adds to `sums` a `weight` of an allele's gain, its proneness to loss and its frequency.
-    #[inline]
-    pub fn tally(&self, sums: [f64; 3], slot: usize, weight: f64) -> [f64; 3] {
-        let traits = [self.gains[slot], self.assay.losses.proneness[slot], self.frequencies[slot]];
-        std::array::from_fn(|at| sums[at] + weight * traits[at])
-    }
-}
 
 /// One allele that was seen.
 #[derive(Debug, Clone, Copy)]
@@ -198,6 +145,18 @@ impl Peaks {
         Evidence::sum(terms.into_iter().filter(|term| term.1 != 0.0))
     }
 
+    /// Each peak of a site that has a row, with its value among those laid out like the rows.
+    pub fn seen<'a>(
+        &'a self,
+        values: &'a [Lanes],
+        site: &Site,
+        block: usize,
+        lane: usize,
+    ) -> impl Iterator<Item = (&'a Peak, f64)> {
+        let values = values[self.blocks[block].rows.start + 1..].iter();
+        self.laid(site).iter().zip(values.map(move |value| value[lane]))
+    }
+
     /// The peaks of a site that have rows, the tallest first.
     pub fn laid(&self, site: &Site) -> &[Peak] {
         &self.peaks[site.peaks.clone()][..site.laid]
@@ -235,12 +194,19 @@ impl Site {
         let total = peaks[0].corrected + peaks[1..].iter().map(credit).sum::<f64>();
         peaks.iter_mut().for_each(|peak| peak.corrected /= total);
         let depth = if assay.measure == Measure::Reads { reading.total } else { f64::INFINITY };
-        let laid = peaks.len().min(setting.most_alleles);
+        let laid = peaks.len().min(setting.most_alleles());
         Self { locus, peaks: start..all.len(), laid, opening, total, depth }
     }
 }
 
 impl Block {
+    /// The part of the variance that is the sample's own, and not due to depth. `bounded` is the
+    /// concentration within the bound that depth sets.
+    #[inline(always)]
+    pub fn own_share(&self, bounded: Lanes, concentration: f64) -> Lanes {
+        bounded / (self.precision * concentration)
+    }
+
     fn new(
         sites: &[Site],
         peaks: &[Peak],

@@ -1,7 +1,8 @@
 //! What is known of a strain before the sample at hand is read, laid out like its peaks.
 
 use super::lanes::{Lanes, Product};
-use super::peaks::{Peaks, Setting};
+use super::peaks::Peaks;
+use super::setting::Setting;
 use crate::ids::LocusId;
 use crate::joint::population::Quirk;
 
@@ -75,6 +76,11 @@ impl Prior {
             unseen: self.unseen.clone(),
             yields: Vec::new(),
         }
+    }
+
+    /// What the sample says of this strain's allele: its `posterior` over its prior, row by row.
+    pub fn message(&self, posterior: &[Lanes]) -> Vec<Lanes> {
+        posterior.iter().zip(&self.rows).map(|(&posterior, &prior)| posterior / prior).collect()
     }
 
     /// For each block, the mean of `values` over this strain's alleles.

@@ -31,7 +31,7 @@ impl Subsets {
         Self { proportions, signals, scale, fragility, faintness: Vec::new() }
     }
 
-    pub fn with_faintness(mut self, strains: impl Iterator<Item = f64> + Clone) -> Self {
+    pub fn set_faintness(&mut self, strains: impl Iterator<Item = f64> + Clone) {
         self.faintness.clear();
         if strains.clone().any(|faintness| faintness > 0.0) {
             self.faintness.push(1.0);
@@ -40,7 +40,6 @@ impl Subsets {
                     .for_each(|subset| self.faintness.push(self.faintness[subset] * strain));
             }
         }
-        self
     }
 
     pub fn moi(&self) -> usize {

@@ -13,16 +13,21 @@ pub struct Evidence(Vec<(u32, f32)>);
 impl Evidence {
     /// The sum of terms in any order.
     pub fn sum(terms: impl IntoIterator<Item = (u32, f32)>) -> Self {
-        let mut terms: Vec<_> = terms.into_iter().collect();
-        terms.sort_by_key(|term| term.0);
-        terms.dedup_by(|next, kept| {
+        let mut sum = Self::default();
+        sum.add(terms);
+        sum
+    }
+
+    pub fn add(&mut self, terms: impl IntoIterator<Item = (u32, f32)>) {
+        self.0.extend(terms);
+        self.0.sort_by_key(|term| term.0);
+        self.0.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
             if same {
                 kept.1 += next.1;
             }
             same
         });
-        Self(terms)
     }
 
     pub fn terms(&self) -> impl Iterator<Item = (u32, f32)> + '_ {

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use crate::ids::{AlleleId, LocusId};
+use crate::joint::likelihood::detail::Detail;
 use crate::joint::likelihood::partition::subsets_of;
-use crate::joint::likelihood::{Detail, Workspace};
+use crate::joint::likelihood::Workspace;
 use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
 use crate::joint::search::mixture::{Mixture, Source};
 use crate::joint::search::Search;

@@ -1,6 +1,8 @@
 //! A guess at what a sample holds.
 
-use crate::joint::assay::Noise;
+use crate::joint::assay::scale::Scale;
+use crate::joint::assay::{Assay, Noise};
+use crate::joint::likelihood::subsets::Subsets;
 
 /// Where a strain of the sample comes from. A `usize` is a place in the shortlist, but for a
 /// sibling's; a `u8` is a place in [`crate::joint::population::process::DIVERGENCES`].
@@ -42,6 +44,12 @@ impl Part {
     }
 }
 
+pub fn subsets(parts: &[Part], scale: Scale, assay: &Assay) -> Subsets {
+    let mut subsets = Subsets::new(parts.iter().map(|part| part.proportion), scale, &assay.losses);
+    subsets.set_faintness(parts.iter().map(|part| part.faintness));
+    subsets
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Mixture {
     pub parts: Vec<Part>,
@@ -59,6 +67,39 @@ impl Mixture {
 
     pub fn has_new(&self) -> bool {
         self.parts.iter().any(|part| part.source.is_new())
+    }
+
+    /// Whether both have as many strains, and the same shared ones.
+    pub fn shares_like(&self, other: &Self) -> bool {
+        let within =
+            |a: &Self, b: &Self| a.parts.iter().all(|p| p.source.is_new() || b.holds(p.source));
+        self.moi() == other.moi() && within(self, other) && within(other, self)
+    }
+
+    /// The places of the parts, the smallest first.
+    pub fn by_size(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.moi()).rev().collect();
+        order.sort_by(|&a, &b| self.parts[a].proportion.total_cmp(&self.parts[b].proportion));
+        order
+    }
+
+    /// With the parts that are the same shared strain made one.
+    pub fn without_repeats(mut self) -> Self {
+        for at in (0..self.moi()).rev() {
+            let same = |part: &Part| !part.source.is_new() && part.source == self.parts[at].source;
+            if let Some(twin) = self.parts[..at].iter().position(same) {
+                self = self.drop(at, Some(twin));
+            }
+        }
+        self
+    }
+
+    /// Evens out the proportions, if need be, so that none is under `least`.
+    pub fn raise_to(&mut self, least: f64) {
+        if self.parts.iter().any(|part| part.proportion < 0.99 * least) {
+            let rest = 1.0 - least * self.moi() as f64;
+            self.parts.iter_mut().for_each(|part| part.proportion = least + rest * part.proportion);
+        }
     }
 
     /// With part `at` from another source. A sibling moves to the end, after its parent.

@@ -90,6 +90,7 @@ fn cholesky(matrix: &mut Matrix, n: usize, ridge: f64) -> f64 {
     2.0 * determinant.ln()
 }
 
+/// Solves a system from its Cholesky factor.
 fn solve(factor: &Matrix, mut x: Vector, n: usize) -> Vector {
     for i in 0..n {
         x[i] = (x[i] - (0..i).map(|k| factor[i][k] * x[k]).sum::<f64>()) / factor[i][i];

@@ -44,7 +44,7 @@ impl Search<'_> {
     pub(super) fn cover(&self, mut skip: usize) -> Mixture {
         let mut mixture = Mixture { parts: Vec::new(), noise: self.setting.assay.typical() };
         let mut open = self.credible_rows();
-        while mixture.moi() < self.max_moi {
+        while mixture.moi() < self.setting.max_moi {
             let covers = |&(_, place): &(f64, usize)| {
                 let means = self.shortlist.candidates[place].prior.means(&open, self.peaks);
                 means.zip(&self.peaks.blocks).map(|(mean, b)| (mean * b.used).sum()).sum::<f64>()
@@ -77,16 +77,15 @@ impl Search<'_> {
     fn complete(&self, mut mixture: Mixture, open: &[Lanes], nth: usize) -> Mixture {
         let mut loci: Vec<Vec<f64>> = (self.peaks.lanes())
             .map(|(site, block, lane)| {
-                let rows = &open[self.peaks.blocks[block].rows.start + 1..];
-                let peaks = self.peaks.laid(site).iter().zip(rows);
-                peaks.filter(|(_, open)| open[lane] > 0.5).map(|(peak, _)| peak.corrected).collect()
+                let peaks = self.peaks.seen(open, site, block, lane);
+                peaks.filter(|&(_, open)| open > 0.5).map(|(peak, _)| peak.corrected).collect()
             })
             .collect();
         loci.sort_by_key(|peaks| std::cmp::Reverse(peaks.len()));
         // In a long panel, the very richest loci owe it to false alleles.
         let peaks = &loci[(nth + loci.len() / 20) % loci.len()];
         let parts = peaks.iter().map(|&proportion| Part::new(Source::New, proportion));
-        mixture.parts.extend(parts.take(self.max_moi - mixture.moi()));
+        mixture.parts.extend(parts.take(self.setting.max_moi - mixture.moi()));
         if mixture.parts.is_empty() {
             mixture.parts.push(Part::new(Source::New, 1.0));
         }
@@ -99,9 +98,8 @@ impl Search<'_> {
         let prior = &self.shortlist.candidates[place].prior;
         let mut sizes = Vec::with_capacity(self.peaks.sites.len());
         for (site, block, lane) in self.peaks.lanes() {
-            let rows = &prior.rows[self.peaks.blocks[block].rows.start + 1..];
             let own =
-                self.peaks.laid(site).iter().zip(rows).filter(|(_, chance)| chance[lane] > 0.6);
+                self.peaks.seen(&prior.rows, site, block, lane).filter(|&(_, chance)| chance > 0.6);
             sizes.extend(own.map(|(peak, _)| peak.corrected));
         }
         let quartile = sizes.len() / 4;
