@@ -111,7 +111,9 @@ impl Sample {
         for reading in values.chunk_by(|a, b| a.0 == b.0) {
             let total: f64 = reading.iter().map(|&(_, _, value)| value).sum();
             sample.alleles.extend(reading.iter().map(|&(_, allele, _)| allele));
-            sample.proportions.extend(reading.iter().map(|&(_, _, value)| value / total));
+            // A value that is lost in rounding beside the others was still seen.
+            let share = |value: f64| (value / total).max(f64::EPSILON);
+            sample.proportions.extend(reading.iter().map(|&(_, _, value)| share(value)));
             let end = sample.alleles.len() as u32;
             sample.spans.push(Span { locus: reading[0].0, end, total });
         }
@@ -178,5 +180,12 @@ mod tests {
         assert_eq!(reading.alleles, [AlleleId(0), AlleleId(1)]);
         assert_eq!((reading.proportions, reading.total), (&[0.25, 0.75][..], 40.0));
         assert_eq!((sample.readings().len(), sample.most_alleles()), (2, 2));
+    }
+
+    #[test]
+    fn a_vanishing_value_keeps_a_proportion_above_zero() {
+        let values = [(0, 1e300), (1, 1e-300)];
+        let sample = Sample::new(values.map(|(a, value)| (LocusId(0), AlleleId(a), value)));
+        assert_eq!(sample.reading(LocusId(0)).unwrap().proportions, [1.0, f64::EPSILON]);
     }
 }
