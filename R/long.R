@@ -54,7 +54,24 @@ as_labels <- function(x, role, call = rlang::caller_env()) {
   }
   x <- as.character(x)
   x[!nzchar(x)] <- NA
+  check_text(unique(x), role, call)
   x
+}
+
+# R can neither print nor write a label whose bytes are not text in its encoding.
+check_text <- function(labels, role, call) {
+  garbled <- labels[!validEnc(labels) | Encoding(labels) == "bytes"]
+  if (length(garbled) > 0) {
+    abort_litse(
+      c(
+        "The {role} {.val {iconv(garbled[[1]], 'latin1', 'ASCII', 'byte')}} is not valid text.",
+        i = "Read the file with its own encoding, such as {.val windows-1252}, or convert the
+             labels with {.fn iconv}."
+      ),
+      "encoding",
+      call = call
+    )
+  }
 }
 
 # Which rows are not blank. Refuses a row that has a reading but nowhere to put it.

@@ -96,3 +96,22 @@ test_that("bad known strains are refused, and twins are named", {
   twins <- rbind(strains, transform(strains[1:4, ], strain = "A2"))
   expect_warning(fit_toy(strains = twins), "A2", class = "litse_warning_strains")
 })
+
+test_that("a label that is not text in its encoding is refused by name", {
+  for (encoding in c("UTF-8", "bytes")) {
+    label <- "Th\xe8s"
+    Encoding(label) <- encoding
+    obs <- data.frame(sample = c("a", label), locus = "L", allele = "x")
+    expect_error(litse_fit(obs), "Th<e8>s", class = "litse_error_encoding")
+  }
+})
+
+test_that("values of any size at one locus are fitted", {
+  obs <- data.frame(sample = "a", locus = c(1, 1, 2, 2), allele = 1:2)
+  obs$height <- c(1e300, 1e-300, 2, 1)
+  for (method in c("joint", "classic", "imh")) {
+    fit <- suppressWarnings(litse_fit(obs, method = method, control = litse_control(threads = 1)))
+    best <- litse_calls(fit)
+    expect_equal(sum(best$proportion[best$locus == "1"]), 1)
+  }
+})
