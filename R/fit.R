@@ -15,6 +15,10 @@
 #' A fit takes at most 100,000 samples, 20,000 loci, 30 million samples times loci, 10,000 alleles
 #' at a locus and 12 strains in a sample. Loci are taken to be unlinked.
 #'
+#' The joint method needs about 600 bytes of memory for each locus of each sample, and the classic
+#' one about 50 KB more for each sample. A fit that the system has no room for is refused at the
+#' start.
+#'
 #' @param loci The panel: a data frame of `locus` and `allele`, or the dissertation's four columns
 #'   (locus number, locus, allele number, allele). `NULL` takes it from a long `obs`.
 #' @param obs The readings, as a data frame in one of two forms. When it is the only table, it may
@@ -57,6 +61,7 @@ litse_fit <- function(loci = NULL, obs, method = c("joint", "classic", "imh"), s
   control <- as_control(control)
   input <- code_input(loci, obs, strains)
   check_method(method, input$measure)
+  check_memory(method, length(input$samples), length(input$panel$loci))
   threads <- choose_threads(control$threads)
   job <- .Call(wrap__fit_start, input, method, engine_settings(control), threads)
   result <- engine_wait(job, choose_progress(control$progress))

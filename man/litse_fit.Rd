@@ -68,6 +68,10 @@ Every sample is in \code{\link[=litse_samples]{litse_samples()}}, with a \code{s
 
 A fit takes at most 100,000 samples, 20,000 loci, 30 million samples times loci, 10,000 alleles
 at a locus and 12 strains in a sample. Loci are taken to be unlinked.
+
+The joint method needs about 600 bytes of memory for each locus of each sample, and the classic
+one about 50 KB more for each sample. A fit that the system has no room for is refused at the
+start.
 }
 
 \examples{

@@ -1,5 +1,6 @@
 //! Long work runs on threads of its own while R polls it, so that R handles Ctrl-C and the bar.
 
+use std::hint::black_box;
 use std::sync::mpsc::{channel, Receiver, RecvTimeoutError};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -12,6 +13,9 @@ use crate::guard::{catch, guard, Fallible};
 
 /// A finished job's last step, which makes R objects and so must run on R's thread.
 type Delivery = Box<dyn FnOnce() -> Robj + Send>;
+
+/// The address space that glibc's allocator asks for on behalf of a new thread.
+const BYTES_TO_START: f64 = (128 << 20) as f64;
 
 pub struct Job {
     monitor: Arc<Monitor>,
@@ -27,6 +31,9 @@ impl Job {
         work: impl FnOnce(&Monitor) -> Fallible<T> + Send + 'static,
         deliver: impl FnOnce(T) -> Robj + Send + 'static,
     ) -> Fallible<ExternalPtr<Self>> {
+        if !job_has_room(0.0) {
+            return Err("R has too little memory left to start. Free some, or give R more.".into());
+        }
         let monitor = Arc::new(Monitor::default());
         let (sender, outcome) = channel();
         // A pool for each job: rayon's global one hangs in a forked child.
@@ -75,8 +82,20 @@ fn job_stop(mut job: ExternalPtr<Job>) {
     job.stop();
 }
 
+/// Whether the system would grant a job so many bytes, which are reserved but never touched. An
+/// allocation that fails later ends the R session.
+#[extendr]
+fn job_has_room(bytes: f64) -> bool {
+    let mut room = Vec::<u8>::new();
+    let granted = room.try_reserve_exact((bytes + BYTES_TO_START) as usize).is_ok();
+    // The compiler may otherwise drop an allocation that nothing uses.
+    black_box(room);
+    granted
+}
+
 extendr_module! {
     mod job;
+    fn job_has_room;
     fn job_poll;
     fn job_stop;
 }
