@@ -4,7 +4,8 @@
 #' @return A tibble with one row for each allele of the panel:
 #'   * `locus`, `allele`
 #'   * `frequency`: the share of the population's parasites that have it, averaged over the
-#'     posterior. For intervals, use [litse_frequencies()] with one locus as `loci`.
+#'     posterior. It includes imputed alleles. For an estimate and interval from the samples that
+#'     were read, use [litse_frequencies()] with one locus as `loci`.
 #'   * `bias`: how strongly it amplifies, relative to the other alleles of its locus; 1 is even.
 #'     `NA` where it is not estimated.
 #' @family tables

@@ -12,6 +12,9 @@
 #' The classic and IMH methods keep the dissertation's estimate: a haplotype's share of all the
 #' strains found, with Jeffreys' interval.
 #'
+#' With `loci`, only the samples that were read at every one of them count, since an imputed allele
+#' is no new evidence. A group with no such sample has `NA` for its estimates.
+#'
 #' @inheritParams litse_calls
 #' @param by A data frame of `sample` and the columns to group by, such as site and season. Fitted
 #'   samples that it lacks form a group of `NA`, with a warning.
@@ -21,10 +24,10 @@
 #'   * `haplotype`: with `loci`, its alleles joined by `-`
 #'   * `frequency`
 #'   * `lower`, `upper`: the 95% interval of the frequency
-#'   * `prevalence`: the expected share of the fitted samples that hold it
+#'   * `prevalence`: the expected share of the samples that hold it
 #'
 #'   `by` puts its columns first, and adds `samples`, the number fitted in the group. `loci` adds
-#'   one column for each locus, with the haplotype's allele.
+#'   `samples_read`, the number that count, and a column for each locus with the haplotype's allele.
 #' @family tables
 #' @export
 #' @examples
@@ -67,16 +70,40 @@ short_haplotypes <- function(fit, groups, loci, call = rlang::caller_env()) {
       call = call
     )
   }
-  found <- engine_value(.Call(wrap__short_frequencies, fit, groups$loc, at), call)
+  read <- keep_read(groups$loc, fit, at, call)
+  found <- engine_value(.Call(wrap__short_frequencies, fit, read, at), call)
   slots <- matrix(found$slots, nrow = length(at))
   alleles <- lapply(seq_along(at), function(row) fit$panel$alleles[slots[row, ]])
   names <- make.unique(do.call(paste, c(alleles, sep = "-")))
   each <- rep(seq_along(names), each = nrow(groups))
-  table <- frequency_table(names[each], found$estimates)
+  group <- rep.int(seq_len(nrow(groups)), length(names))
+  samples_read <- lengths(read)[group]
+  table <- frequency_table(names[each], lapply(found$estimates, replace, samples_read == 0, NA))
+  table$samples_read <- samples_read
   list(
     table = add_locus_columns(table, slots[, each, drop = FALSE], fit$panel, fit$panel$loci[at]),
-    group = rep.int(seq_len(nrow(groups)), length(names))
+    group = group
   )
+}
+
+# Of each group's samples, those that were read at every locus of `at`.
+keep_read <- function(groups, fit, at, call) {
+  locus <- fit$panel$locus[fit$rows$slot]
+  rows <- which(fit$rows$value > 0 & locus %in% at)
+  readings <- vctrs::vec_unique(new_table(sample = fit$rows$sample[rows], locus = locus[rows]))
+  whole <- tabulate(readings$sample, length(fit$samples)) == length(unique(at))
+  groups <- lapply(groups, function(samples) samples[whole[samples]])
+  if (all(lengths(groups) == 0)) {
+    abort_litse(
+      c(
+        "No fitted sample was read at all of {.val {some(fit$panel$loci[at])}}.",
+        i = "Choose fewer {.arg loci}: {.fn litse_loci} says how many samples each was read in."
+      ),
+      "argument",
+      call = call
+    )
+  }
+  groups
 }
 
 frequency_table <- function(haplotype, estimates) {

@@ -14,7 +14,8 @@ A tibble with one row for each allele of the panel:
 \itemize{
 \item \code{locus}, \code{allele}
 \item \code{frequency}: the share of the population's parasites that have it, averaged over the
-posterior. For intervals, use \code{\link[=litse_frequencies]{litse_frequencies()}} with one locus as \code{loci}.
+posterior. It includes imputed alleles. For an estimate and interval from the samples that
+were read, use \code{\link[=litse_frequencies]{litse_frequencies()}} with one locus as \code{loci}.
 \item \code{bias}: how strongly it amplifies, relative to the other alleles of its locus; 1 is even.
 \code{NA} where it is not estimated.
 }

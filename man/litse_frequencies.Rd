@@ -21,11 +21,11 @@ A tibble with one row for each haplotype, the commonest first:
 \item \code{haplotype}: with \code{loci}, its alleles joined by \code{-}
 \item \code{frequency}
 \item \code{lower}, \code{upper}: the 95\% interval of the frequency
-\item \code{prevalence}: the expected share of the fitted samples that hold it
+\item \code{prevalence}: the expected share of the samples that hold it
 }
 
 \code{by} puts its columns first, and adds \code{samples}, the number fitted in the group. \code{loci} adds
-one column for each locus, with the haplotype's allele.
+\code{samples_read}, the number that count, and a column for each locus with the haplotype's allele.
 }
 \description{
 Estimates how common each strain is in the population: overall or by group, and over all loci or
@@ -40,6 +40,9 @@ strains that are in some sample's best solution, or likelier than not in some sa
 
 The classic and IMH methods keep the dissertation's estimate: a haplotype's share of all the
 strains found, with Jeffreys' interval.
+
+With \code{loci}, only the samples that were read at every one of them count, since an imputed allele
+is no new evidence. A group with no such sample has \code{NA} for its estimates.
 }
 \examples{
 fit <- litse_fit(litse_example()$obs, control = litse_control(threads = 2))

@@ -39,3 +39,21 @@ test_that("metadata that do not fit the samples are named", {
   expect_refusal(litse_frequencies(fit, "site"), "by")
   expect_refusal(litse_frequencies(fit, loci = "L4"), "labels", "L4")
 })
+
+test_that("imputed loci are no evidence of a frequency", {
+  obs <- data.frame(sample = 1:60, locus = "common", allele = c("a", "b"), reads = 100)
+  rare <- data.frame(sample = 1:4, locus = "rare", allele = c("x", "y"), reads = 100)
+  obs <- rbind(obs, rare, list(5, "rare", "x", 0), list(6, "lone", "z", 9))
+  fit <- fit_toy(obs, method = "joint")
+  for (loci in list("rare", c("common", "rare"))) {
+    table <- litse_frequencies(fit, loci = loci)[1:2, ]
+    expect_identical(table$samples_read, c(4L, 4L))
+    expect_true(all(table$lower < 0.2 & table$upper > 0.8))
+  }
+  table <- litse_frequencies(fit, data.frame(sample = 1:60, late = 1:60 > 4), "rare")
+  expect_identical(table$samples_read, ifelse(table$late, 0L, 4L))
+  for (estimate in table[c("frequency", "lower", "upper", "prevalence")]) {
+    expect_identical(is.na(estimate), table$late)
+  }
+  expect_refusal(litse_frequencies(fit, loci = c("rare", "lone")), "argument", "lone")
+})
