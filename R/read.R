@@ -29,6 +29,9 @@
 #' Repeated rows of reads are summed. Of two peaks in one bin of one run, the taller is kept. Other
 #' repeated heights or proportions are an error. Labels stay text: `007` and `1E5` are unchanged.
 #'
+#' The message also says when loci named like `Pf3D7_07_v3-403479-403716-1B` overlap. Loci are taken
+#' as unlinked, so keep one of each such pair.
+#'
 #' @section Limits:
 #' A table or PMO file may hold 2 GB of text. A VCF is read in pieces, and may be of any size.
 #' [litse_fit()] states the most samples, loci and alleles that it takes.
@@ -190,7 +193,7 @@ inform_read <- function(found, notes) {
     note_count("Left out %s marked as noise or not called.", found$artefacts, "reading"),
     note_count("Found %s with no amount.", sum(is.na(obs[[measure]])), "allele"),
     note_count("Found %s with no reading.", sum(is.na(obs$allele)), "sample"),
-    found$notes, notes
+    found$notes, notes, note_overlaps(unique(obs$locus))
   )))
 }
 

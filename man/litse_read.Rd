@@ -81,6 +81,9 @@ The long formats' column names also work in a data frame given straight to \code
 
 Repeated rows of reads are summed. Of two peaks in one bin of one run, the taller is kept. Other
 repeated heights or proportions are an error. Labels stay text: \code{007} and \code{1E5} are unchanged.
+
+The message also says when loci named like \verb{Pf3D7_07_v3-403479-403716-1B} overlap. Loci are taken
+as unlinked, so keep one of each such pair.
 }
 
 \section{Limits}{
