@@ -22,10 +22,11 @@ pgecore_tables <- function(fit, calls) {
 single_strains <- function(calls, min_probability) {
   strain <- cumsum(calls$locus == calls$locus[1])
   number <- strain - strain[match(calls$sample, calls$sample)] + 1L
+  least <- pmax(min_probability, 0.99 * (calls$source == "imputed"))
   vctrs::data_frame(
     sample = sprintf("%s_%d", calls$sample, number),
     locus = calls$locus,
-    allele = replace(calls$allele, which(calls$probability < min_probability), NA),
+    allele = replace(calls$allele, which(calls$probability < least), NA),
     specimen = calls$sample,
     haplotype = calls$haplotype,
     strain_proportion = calls$proportion,

@@ -4,7 +4,8 @@
 #'
 #' @section Formats:
 #' * `"litse"`: a CSV file for each table: `solutions`, `calls`, `haplotypes`, `frequencies`, `moi`,
-#'   `samples`, `loci`, `alleles`, `links`, `trace`, `glance` and `augment`.
+#'   `samples`, `loci`, `alleles`, `links`, `trace`, `glance` and `augment`. `haplotypes` is in the
+#'   wide form, since it spells the strains of every solution.
 #' * `"pgecore"`: PGEcore's tab-separated tables. `pgecore_coi.tsv` has `specimen_name` and `coi`.
 #'   `pgecore_phased.tsv` has `specimen_name`, `target_name`, `seq` (the allele's label), `gt_id`
 #'   (the haplotype's number), `posterior_est` (the probability of the sample's best solution) and
@@ -15,6 +16,9 @@
 #' * `"hmmibd"`: `hmmibd.txt`, the same strains as hmmIBD's genotype file, and `hmmibd_alleles.csv`,
 #'   the key to its codes. hmmIBD takes eight alleles a locus, so rarer ones are written as missing.
 #'
+#' Guessed alleles make strains look related. So for dcifer and hmmIBD, an imputed allele with a
+#' probability under 0.99 is missing: it has no row in `strains.csv`, and is -1 in `hmmibd.txt`.
+#'
 #' A sample that was not fitted has no strains: it is in `samples.csv`, with its status.
 #'
 #' The files are UTF-8. A label that a spreadsheet would run as a formula, such as `=A1`, gains an
@@ -24,7 +28,8 @@
 #' @param dir The folder to write to. It is made if need be.
 #' @param format One or more of `"litse"`, `"pgecore"`, `"dcifer"` and `"hmmibd"`.
 #' @param overwrite Whether to replace files of the same names.
-#' @param min_probability For `"dcifer"` and `"hmmibd"`, less probable alleles are left out.
+#' @param min_probability For `"dcifer"` and `"hmmibd"`, less probable alleles are missing too,
+#'   whether imputed or observed.
 #' @param positions For `"hmmibd"`, a data frame of `locus`, `chromosome` (a number) and `position`.
 #'   Not needed for loci named like `Pf3D7_07_v3:403625` or `Pf3D7_07_v3-403507-403717-1A`.
 #'   A locus with no position is left out, with a message.
@@ -74,7 +79,8 @@ own_tables <- function(fit, calls) {
     NULL
   })
   tables <- list(
-    solutions = litse_solutions(fit), calls = calls, haplotypes = litse_haplotypes(fit),
+    solutions = litse_solutions(fit), calls = calls,
+    haplotypes = litse_haplotypes(fit, wide = TRUE),
     frequencies = litse_frequencies(fit), moi = litse_moi(fit), samples = litse_samples(fit),
     loci = litse_loci(fit), alleles = litse_alleles(fit), links = links, trace = litse_trace(fit),
     glance = glance(fit), augment = augment(fit)

@@ -22,7 +22,8 @@ litse_write(
 
 \item{overwrite}{Whether to replace files of the same names.}
 
-\item{min_probability}{For \code{"dcifer"} and \code{"hmmibd"}, less probable alleles are left out.}
+\item{min_probability}{For \code{"dcifer"} and \code{"hmmibd"}, less probable alleles are missing too,
+whether imputed or observed.}
 
 \item{positions}{For \code{"hmmibd"}, a data frame of \code{locus}, \code{chromosome} (a number) and \code{position}.
 Not needed for loci named like \code{Pf3D7_07_v3:403625} or \verb{Pf3D7_07_v3-403507-403717-1A}.
@@ -38,7 +39,8 @@ Files appear in \code{dir} only once all of them are whole, and none is replaced
 
 \itemize{
 \item \code{"litse"}: a CSV file for each table: \code{solutions}, \code{calls}, \code{haplotypes}, \code{frequencies}, \code{moi},
-\code{samples}, \code{loci}, \code{alleles}, \code{links}, \code{trace}, \code{glance} and \code{augment}.
+\code{samples}, \code{loci}, \code{alleles}, \code{links}, \code{trace}, \code{glance} and \code{augment}. \code{haplotypes} is in the
+wide form, since it spells the strains of every solution.
 \item \code{"pgecore"}: PGEcore's tab-separated tables. \code{pgecore_coi.tsv} has \code{specimen_name} and \code{coi}.
 \code{pgecore_phased.tsv} has \code{specimen_name}, \code{target_name}, \code{seq} (the allele's label), \code{gt_id}
 (the haplotype's number), \code{posterior_est} (the probability of the sample's best solution) and
@@ -49,6 +51,9 @@ strains of sample \code{A} are \code{A_1}, \code{A_2} and so on. \code{dcifer::r
 \item \code{"hmmibd"}: \code{hmmibd.txt}, the same strains as hmmIBD's genotype file, and \code{hmmibd_alleles.csv},
 the key to its codes. hmmIBD takes eight alleles a locus, so rarer ones are written as missing.
 }
+
+Guessed alleles make strains look related. So for dcifer and hmmIBD, an imputed allele with a
+probability under 0.99 is missing: it has no row in \code{strains.csv}, and is -1 in \code{hmmibd.txt}.
 
 A sample that was not fitted has no strains: it is in \code{samples.csv}, with its status.
 

@@ -13,6 +13,8 @@ fit <- fit_toy()
 test_that("every table reads back whole", {
   dir <- write_quietly(fit)
   tables <- all_tables(fit)
+  tables$haplotypes <- litse_haplotypes(fit, wide = TRUE)
+  expect_true(all(tables$solutions$haplotype %in% tables$haplotypes$haplotype))
   for (name in names(tables)) {
     classes <- vapply(tables[[name]], function(column) class(column)[[1]], "")
     back <- read_back(dir, paste0(name, ".csv"), colClasses = classes)
@@ -90,4 +92,14 @@ test_that("hmmIBD gets positions from names, and no more than eight alleles", {
   obs <- data.frame(sample = 1:10, locus = "Pf3D7_07_v3-403507-403717-1A", allele = 1:10, reads = 9)
   codes <- read_back(write_quietly(fit_toy(obs), "hmmibd"), "hmmibd.txt")
   expect_equal(unlist(codes, use.names = FALSE), c(7, 403507, 0:7, -1, -1))
+})
+
+test_that("a guess at a locus that was not read is written as missing", {
+  obs <- expand.grid(sample = 1:8, locus = c("chr1:100", "chr2:100"), reads = 100)
+  obs$allele <- c(1:8, rep(1:2, 4))
+  dir <- write_quietly(fit_toy(obs[-16, ], method = "joint"), c("dcifer", "hmmibd"))
+  strains <- read_back(dir, "strains.csv")
+  expect_identical(unique(strains$locus[strains$specimen == 8]), "chr1:100")
+  codes <- read_back(dir, "hmmibd.txt")
+  expect_identical(names(codes)[codes[2, ] == -1], "8_1")
 })
