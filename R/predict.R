@@ -4,7 +4,9 @@
 #' any method. The fit may have been saved and read back.
 #'
 #' New alleles and new strains are welcome. The fit's strains keep their names, even if the new
-#' samples settle a locus that was in doubt, and new strains get names that the fit does not use.
+#' samples respell a few loci that were in doubt: one locus, or up to 5% of them. A haplotype that
+#' differs at more is a new strain, and gets a name that the fit does not use.
+#'
 #' The loci are the fit's: any others are left out with a warning, and those that the new samples
 #' lack are imputed.
 #'
@@ -44,11 +46,20 @@ predict.litse_fit <- function(object, obs, loci = NULL, control = object$control
   threads <- choose_threads(control$threads)
   job <- .Call(wrap__predict_start, input, reference, engine_settings(control), threads)
   result <- engine_wait(job, choose_progress(control$progress))
+  result$recognised[respelt(result, reference)] <- NA
   names <- name_haplotypes(result, c(names, input$known$names), object$haplotypes)
   input$known <- known
   fit <- new_fit(input, result, names, "joint", control)
   warn_status(fit)
   fit
+}
+
+# Which of the reference's strains were recognised in a haplotype too unlike them to share a name.
+respelt <- function(result, reference) {
+  old <- reference$population$slots[, reference$strains, drop = FALSE]
+  new <- matrix(result$population$slots, nrow(old))
+  new <- new[, result$recognised[seq_along(reference$strains)], drop = FALSE]
+  which(colSums(old != new) > max(1, 0.05 * nrow(old)))
 }
 
 # Codes new samples on the fit's loci, whose alleles they may add to.

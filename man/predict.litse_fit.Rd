@@ -27,7 +27,9 @@ any method. The fit may have been saved and read back.
 }
 \details{
 New alleles and new strains are welcome. The fit's strains keep their names, even if the new
-samples settle a locus that was in doubt, and new strains get names that the fit does not use.
+samples respell a few loci that were in doubt: one locus, or up to 5\% of them. A haplotype that
+differs at more is a new strain, and gets a name that the fit does not use.
+
 The loci are the fit's: any others are left out with a warning, and those that the new samples
 lack are imputed.
 }

@@ -36,6 +36,14 @@ test_that("a strain keeps its name when new samples settle a locus that was in d
   expect_identical(calls$haplotype[1], litse_calls(fit, sample = "gap")$haplotype[1])
 })
 
+test_that("a vague strain's name does not pass to a haplotype that differs at many loci", {
+  alleles <- transform(subset(example$strains, strain == strain[1]), allele = "0")
+  fit <- fit_toy(rbind(example$obs, pure("gaps", alleles[-(1:6), ])), method = "joint")
+  calls <- litse_calls(predict(fit, pure("whole", alleles), control = control))
+  expect_identical(unique(calls$allele), "0")
+  expect_false(calls$haplotype[1] %in% litse_haplotypes(fit)$haplotype)
+})
+
 test_that("loci that the fit lacks are named", {
   fit <- fit_toy()
   other <- pure("S1", list(locus = "L99", allele = "a"))
