@@ -1,8 +1,13 @@
 #' Samples that share a strain
 #'
-#' Lists the pairs of samples that hold the same strain, as evidence of transmission. It uses each
-#' sample's whole posterior, so uncertain phase lowers a link's probability. The time taken follows
-#' the number of links; more than 50 million are refused.
+#' Lists the pairs of samples that hold the same strain. It uses each sample's whole posterior, so
+#' uncertain phase lowers a link's probability. The time taken follows the number of links; more
+#' than 50 million are refused.
+#'
+#' A link need not mean transmission. On a panel of low diversity, such as one of drug-resistance
+#' genes, unrelated infections share a common haplotype by chance. Trust a link more where the
+#' strain's `frequency` is low and its proportion in both samples is high: a faint strain's alleles
+#' are partly inferred from the strains of other samples.
 #'
 #' @inheritParams litse_calls
 #' @param min_probability The least probability of a link that is listed.
@@ -11,6 +16,9 @@
 #'   * `sample_1`, `sample_2`: each pair once, in the order of [litse_samples()]
 #'   * `haplotype`
 #'   * `probability`: the chance that both hold that strain
+#'   * `proportion_1`, `proportion_2`: its share of each sample. `NA` if the sample's best solution
+#'     lacks it, or the data are presence only.
+#'   * `frequency`: the strain's, if [litse_frequencies()] lists it
 #' @family tables
 #' @export
 #' @examples
@@ -33,9 +41,17 @@ litse_links <- function(fit, min_probability = 0.5, haplotype = NULL) {
       "limit"
     )
   }
+  best <- best_strains(fit)
+  key <- function(sample, haplotype) sample + as.double(haplotype) * length(fit$samples)
+  proportion_in <- function(sample) {
+    best$proportion[match(key(sample, links$haplotype), key(best$sample, best$haplotype))]
+  }
+  reported <- fit$frequencies
   columns <- list(
     sample_1 = fit$samples[links$sample_1], sample_2 = fit$samples[links$sample_2],
-    haplotype = fit$haplotypes[links$haplotype], probability = links$probability
+    haplotype = fit$haplotypes[links$haplotype], probability = links$probability,
+    proportion_1 = proportion_in(links$sample_1), proportion_2 = proportion_in(links$sample_2),
+    frequency = reported$estimates$frequency[match(links$haplotype, reported$haplotype)]
   )
   tibble::new_tibble(columns, class = "litse_links")
 }

@@ -19,12 +19,21 @@ A tibble of class \code{litse_links}, with one row for each pair and strain:
 \item \code{sample_1}, \code{sample_2}: each pair once, in the order of \code{\link[=litse_samples]{litse_samples()}}
 \item \code{haplotype}
 \item \code{probability}: the chance that both hold that strain
+\item \code{proportion_1}, \code{proportion_2}: its share of each sample. \code{NA} if the sample's best solution
+lacks it, or the data are presence only.
+\item \code{frequency}: the strain's, if \code{\link[=litse_frequencies]{litse_frequencies()}} lists it
 }
 }
 \description{
-Lists the pairs of samples that hold the same strain, as evidence of transmission. It uses each
-sample's whole posterior, so uncertain phase lowers a link's probability. The time taken follows
-the number of links; more than 50 million are refused.
+Lists the pairs of samples that hold the same strain. It uses each sample's whole posterior, so
+uncertain phase lowers a link's probability. The time taken follows the number of links; more
+than 50 million are refused.
+}
+\details{
+A link need not mean transmission. On a panel of low diversity, such as one of drug-resistance
+genes, unrelated infections share a common haplotype by chance. Trust a link more where the
+strain's \code{frequency} is low and its proportion in both samples is high: a faint strain's alleles
+are partly inferred from the strains of other samples.
 }
 \examples{
 fit <- litse_fit(litse_example()$obs, control = litse_control(threads = 2))

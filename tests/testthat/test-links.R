@@ -8,6 +8,10 @@ test_that("links are the pairs that share a true strain", {
     paste(links$sample_1, links$sample_2, links$haplotype),
     paste(pairs$sample.x, pairs$sample.y, pairs$strain)
   )
+  mixed <- links[links$sample_1 == "S3" & links$sample_2 == "S5", ]
+  expect_equal(mixed$proportion_1, c(A = 0.7, B = 0.3)[mixed$haplotype], ignore_attr = TRUE)
+  expect_equal(mixed$proportion_2, c(A = 0.25, B = 0.75)[mixed$haplotype], ignore_attr = TRUE)
+  expect_identical(links$frequency, unname(coef(fit)$pi[links$haplotype]))
   expect_identical(litse_links(fit, haplotype = "B"), links[links$haplotype == "B", ])
   expect_refusal(litse_links(fit, 2), "argument", "min_probability")
 })
