@@ -35,6 +35,7 @@ app_results_ui <- function(id) {
         plot("links", 600),
         table("links", "Links", paste(
           "Pairs of samples that carry the same strain, up to the 100,000 most probable.",
+          "A common strain may be shared by chance, without transmission.",
           "All of one sample's links are under Samples."
         ))
       ),
@@ -61,7 +62,7 @@ app_results_server <- function(id, current_fit) {
       samples()[rows[rows <= nrow(samples())][[1]], ]
     })
 
-    output$figures <- shiny::renderUI(app_figures(glance(fit()), samples()))
+    output$figures <- shiny::renderUI(app_figures(fit(), samples()))
     lapply(c("composition", "moi", "frequencies", "fitted", "noise", "trace"), function(type) {
       output[[paste0(type, "_plot")]] <- shiny::renderPlot(plot(fit(), type = type), res = 96)
     })
@@ -91,14 +92,18 @@ app_results_server <- function(id, current_fit) {
   })
 }
 
-app_figures <- function(overview, samples) {
+app_figures <- function(fit, samples) {
+  overview <- glance(fit)
+  calls <- litse_calls(fit)
+  sure <- calls$probability[calls$source == "observed"] >= 0.9
   figure <- function(value, label) shiny::div(shiny::strong(value), label)
   flagged <- sum(samples$status != "ok")
   cautions <- c(
     if (flagged > 0) {
       cli::pluralize("{flagged} sample{?s} need{?s/} a look: see the status column under Samples.")
     },
-    if (!isTRUE(overview$converged)) "The fit did not converge: see the trace under Quality."
+    if (!isTRUE(overview$converged)) "The fit did not converge: see the trace under Quality.",
+    note_sparse_loci(fit)
   )
   shiny::tagList(
     shiny::div(
@@ -108,8 +113,8 @@ app_figures <- function(overview, samples) {
       figure(big(overview$haplotypes), "haplotypes"),
       figure(sprintf("%.2f", overview$mean_moi), "mean MOI"),
       figure(
-        big(sum(samples$probability >= 0.9, na.rm = TRUE)),
-        "solved with probability 0.9 or more"
+        sprintf("%.0f%%", 100 * sum(sure) / max(length(sure), 1)),
+        "of observed alleles have probability 0.9 or more"
       )
     ),
     app_note("caution", as.character(cautions))

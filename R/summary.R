@@ -4,6 +4,9 @@
 #' samples and loci to check first: the samples that are not `"ok"` and then the least certain, and
 #' the loci with the lowest concentration or, without one, the most false alleles.
 #'
+#' Both say when loci were read in under half of the samples. A solution's probability covers every
+#' locus, so guesses at those make it low even where the alleles that were read are sure.
+#'
 #' @inheritParams glance.litse_fit
 #' @return `summary()` gives a list of tibbles: `glance`, `status` (the number of samples with
 #'   each), `moi` (the number of best solutions with each), `strains`, `worst_samples` and
@@ -48,9 +51,9 @@ print.summary.litse_fit <- function(x, ...) {
     # Leaves out what the method does not estimate.
     table <- Filter(function(column) !all(is.na(column)), table)
     if (length(table) > 0) {
-      table[[1]] <- strtrim(encodeString(table[[1]]), 24)
       cat("\n", title, "\n", sep = "")
-      print(as.data.frame(table), digits = 2, row.names = FALSE)
+      # As row names, the labels are repeated where a wide table wraps.
+      print(data.frame(table[-1], row.names = table[[1]]), digits = 2)
     }
   }
   show("Commonest strains", x$strains)
@@ -86,8 +89,20 @@ headline <- function(fit) {
     paste(
       "Converged:", if (whole$converged) "yes, in" else "NO, stopped after",
       counted(whole$iterations, "iteration")
-    )
+    ),
+    strwrap(note_sparse_loci(fit), 69, initial = "Note:      ", prefix = strrep(" ", 11))
   )
+}
+
+note_sparse_loci <- function(fit) {
+  sparse <- sum(fit$samples_read < sum(fit$quality$loci_read > 0) / 2)
+  if (sparse > 0) {
+    cli::pluralize(
+      "{sparse} loc{?us was/i were} read in under half of the samples, and guesses there lower ",
+      "the solutions' probabilities. Judge each allele by litse_calls(), or fit without the loci ",
+      "whose samples_read is low in litse_loci()."
+    )
+  }
 }
 
 count_values <- function(values, name) {

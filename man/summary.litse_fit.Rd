@@ -24,6 +24,10 @@ each), \code{moi} (the number of best solutions with each), \code{strains}, \cod
 samples and loci to check first: the samples that are not \code{"ok"} and then the least certain, and
 the loci with the lowest concentration or, without one, the most false alleles.
 }
+\details{
+Both say when loci were read in under half of the samples. A solution's probability covers every
+locus, so guesses at those make it low even where the alleles that were read are sure.
+}
 \examples{
 fit <- litse_fit(litse_example()$obs, control = litse_control(threads = 2))
 fit

@@ -19,6 +19,8 @@ test_that("the report is one page with every section and sample, and labels stay
     expect_true(has(paste0("<h2>", section, "</h2>")), label = section)
   }
   expect_true(all(vapply(sprintf("\"S%02d\"", 2:8), has, TRUE)))
+  expect_match(page, "<strong>[0-9]+%</strong> of observed alleles")
+  expect_false(has("under half"))
   expect_true(has("max_moi <strong>7</strong>"))
   expect_false(grepl("<(script|link|img)[^>]* (src|href)=\"(?!data:)", page, perl = TRUE))
 
