@@ -9,7 +9,8 @@
 #'   same data give the same fit whatever it is.
 #' @param progress Whether to show a progress bar. `NULL` shows one at the console, and none in a
 #'   script or while knitting.
-#' @param max_moi The most strains that a sample may hold, at most 12.
+#' @param max_moi The most strains that a sample may hold, at most 12. A sample's cost triples with
+#'   each strain, so above 8 the most complex samples are slow.
 #' @param max_solutions The most solutions to list for each sample. `Inf` lists all that the
 #'   classic search finds.
 #' @param smnc Soft maximum of nodes chosen: each level of the search keeps this many nodes, and

@@ -9,7 +9,9 @@
 #'   * `mean_moi`: the posterior mean over the fitted samples
 #'   * `unseen`: the share of the population's parasites whose strain is not in
 #'     [litse_frequencies()]. Only the joint method estimates it.
-#'   * `logLik`, `iterations`, `converged`
+#'   * `logLik`, `iterations`
+#'   * `converged`: for the joint method, whether the samples' strains and the log-likelihood have
+#'     stopped changing
 #'
 #'   `coef()` gives the dissertation's parameters as a list of named vectors: `p`, the population's
 #'   share of each MOI; `pi`, the haplotypes' frequencies; `c`, each locus's concentration.

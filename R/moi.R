@@ -11,6 +11,9 @@
 #' @examples
 #' fit <- litse_fit(litse_example()$obs, control = litse_control(threads = 2))
 #' litse_moi(fit)
+#'
+#' # Each sample's expected MOI, to compare between groups.
+#' aggregate(cbind(moi = moi * probability) ~ sample, litse_moi(fit), sum)
 litse_moi <- function(fit) {
   check_fit(fit)
   moi <- fit$moi

@@ -26,7 +26,9 @@
 \item \code{mean_moi}: the posterior mean over the fitted samples
 \item \code{unseen}: the share of the population's parasites whose strain is not in
 \code{\link[=litse_frequencies]{litse_frequencies()}}. Only the joint method estimates it.
-\item \code{logLik}, \code{iterations}, \code{converged}
+\item \code{logLik}, \code{iterations}
+\item \code{converged}: for the joint method, whether the samples' strains and the log-likelihood have
+stopped changing
 }
 
 \code{coef()} gives the dissertation's parameters as a list of named vectors: \code{p}, the population's

@@ -30,7 +30,8 @@ same data give the same fit whatever it is.}
 \item{progress}{Whether to show a progress bar. \code{NULL} shows one at the console, and none in a
 script or while knitting.}
 
-\item{max_moi}{The most strains that a sample may hold, at most 12.}
+\item{max_moi}{The most strains that a sample may hold, at most 12. A sample's cost triples with
+each strain, so above 8 the most complex samples are slow.}
 
 \item{max_solutions}{The most solutions to list for each sample. \code{Inf} lists all that the
 classic search finds.}

@@ -20,6 +20,9 @@ The posterior of the number of strains in each sample. For the population's dist
 \examples{
 fit <- litse_fit(litse_example()$obs, control = litse_control(threads = 2))
 litse_moi(fit)
+
+# Each sample's expected MOI, to compare between groups.
+aggregate(cbind(moi = moi * probability) ~ sample, litse_moi(fit), sum)
 }
 \seealso{
 Other tables: 
