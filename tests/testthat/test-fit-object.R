@@ -38,3 +38,13 @@ test_that("a damaged fit is an error, and no crash", {
   fit$population <- NULL
   expect_refusal(litse_links(fit), "engine", "damaged")
 })
+
+test_that("rounding carries no probability past 1", {
+  withr::local_seed(1)
+  for (n in rep(2:7, 3)) {
+    obs <- expand.grid(sample = seq_len(n), locus = c("L1", "L2"), allele = c("a", "b", "c"))
+    obs <- transform(subset(obs, locus == "L1" | allele == "a"), height = stats::runif(4 * n))
+    fit <- suppressWarnings(fit_toy(obs, method = "joint", control = list(max_moi = 3)))
+    expect_lte(max(litse_moi(fit)$probability, litse_alleles(fit)$frequency, fit$fitted), 1)
+  }
+})

@@ -38,6 +38,11 @@ pub fn reals(values: impl IntoIterator<Item = f64>) -> Robj {
     values.into_iter().map(or_na).collect::<Vec<_>>().into()
 }
 
+/// Rounding may carry a sum of chances past 1, where R's distributions give NaN.
+pub fn chances(values: impl IntoIterator<Item = f64>) -> Robj {
+    reals(values.into_iter().map(|value| value.clamp(0.0, 1.0)))
+}
+
 pub fn counts(values: impl IntoIterator<Item = usize>) -> Robj {
     values.into_iter().map(|value| value as i32).collect::<Vec<_>>().into()
 }

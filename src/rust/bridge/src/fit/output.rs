@@ -5,19 +5,19 @@ use litse::data::{Data, Panel};
 use litse::fit::{SampleNoise, Status};
 use litse::population::{Expectation, Population, Record, SampleRecord};
 
-use super::columns::{counts, indexes, reals};
+use super::columns::{chances, counts, indexes, reals};
 use crate::population::estimates;
 
 pub fn write(record: &Record, expected: &[Expectation], data: &Data) -> Robj {
     let Record { samples, population, frequencies, .. } = record;
     let known = record.known.iter().map(|id| id.map_or(i32::na(), |id| id.index() as i32 + 1));
-    let chances = samples.iter().flat_map(|sample| &sample.call_chances);
+    let calls = samples.iter().flat_map(|sample| &sample.call_chances);
     list!(
         quality = quality(samples, data),
         samples_read = samples_read(data),
         solutions = solutions(samples),
         moi = moi(samples),
-        call_chances = reals(chances.map(|&chance| chance.into())),
+        call_chances = chances(calls.map(|&chance| chance.into())),
         population = write_population(population, &data.panel),
         frequencies = list!(
             haplotype = indexes(frequencies.iter().map(|one| one.0.index())),
@@ -25,10 +25,10 @@ pub fn write(record: &Record, expected: &[Expectation], data: &Data) -> Robj {
         ),
         ranking = indexes(record.ranking.iter().map(|id| id.index())),
         recognised = known.collect::<Vec<_>>(),
-        allele_frequencies = reals(record.allele_frequencies.iter().copied()),
+        allele_frequencies = chances(record.allele_frequencies.iter().copied()),
         bias = reals(record.bias.iter().copied()),
-        fitted = reals(expected.iter().map(|one| one.fitted)),
-        false_chances = reals(expected.iter().map(|one| one.false_chance)),
+        fitted = chances(expected.iter().map(|one| one.fitted)),
+        false_chances = chances(expected.iter().map(|one| one.false_chance)),
         trace = trace(record),
         converged = record.converged
     )
@@ -79,7 +79,7 @@ fn solutions(samples: &[SampleRecord]) -> List {
     list!(
         sample = indexes(all.clone().map(|one| one.0)),
         rank = indexes(all.clone().map(|one| one.1)),
-        probability = reals(all.clone().map(|one| one.2.probability)),
+        probability = chances(all.clone().map(|one| one.2.probability)),
         moi = counts(all.clone().map(|one| one.2.strains.len())),
         error = reals(all.map(|one| one.2.error)),
         strains = list!(
@@ -94,7 +94,7 @@ fn moi(samples: &[SampleRecord]) -> List {
     list!(
         sample = indexes(all.clone().map(|one| one.0)),
         moi = indexes(all.clone().map(|one| one.1)),
-        probability = reals(all.map(|one| *one.2))
+        probability = chances(all.map(|one| *one.2))
     )
 }
 
@@ -111,7 +111,7 @@ fn write_population(population: &Population, panel: &Panel) -> List {
         carriages = list!(
             sample = indexes(all.clone().map(|one| one.0)),
             haplotype = indexes(all.clone().map(|one| one.2.strain.index())),
-            probability = reals(all.clone().map(|one| one.2.probability)),
+            probability = chances(all.clone().map(|one| one.2.probability)),
             identity = reals(all.clone().map(|one| one.2.identity)),
             called = counts(all.clone().map(|one| one.2.called.into())),
             doubts = counts(all.map(|one| one.2.doubts.len()))
