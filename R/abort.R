@@ -4,3 +4,9 @@ abort_litse <- function(message, kind, ..., call = rlang::caller_env(), env = pa
   class <- c(paste0("litse_error_", kind), "litse_error")
   cli::cli_abort(message, class = class, ..., call = call, .envir = env)
 }
+
+# Likewise, a warning of class `litse_warning_<kind>` and `litse_warning`.
+warn_litse <- function(message, kind, call = NULL, env = parent.frame()) {
+  class <- c(paste0("litse_warning_", kind), "litse_warning")
+  cli::cli_warn(message, class = class, call = call, .envir = env)
+}

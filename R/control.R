@@ -1,3 +1,6 @@
+# The most strains that the engine can give a sample.
+most_moi <- 12L
+
 #' Settings of a fit
 #'
 #' The defaults suit clean and dirty data alike. The settings from `smnc` on are those of the
@@ -39,7 +42,7 @@ litse_control <- function(threads = NULL, seed = NULL, progress = NULL, max_moi 
   if (!is.null(progress)) {
     check_flag(progress, "control")
   }
-  check_number(max_moi, 1, 12, whole = TRUE, kind = "control")
+  check_number(max_moi, 1, most_moi, whole = TRUE, kind = "control")
   check_number(max_solutions, 1, Inf, whole = TRUE, kind = "control")
   check_number(smnc, 1, 10000, whole = TRUE, kind = "control")
   check_number(hmnc, smnc, 10000, whole = TRUE, kind = "control")

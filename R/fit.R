@@ -100,12 +100,13 @@ warn_status <- function(fit, call = rlang::caller_env()) {
   lines <- sprintf(
     "%1$s (%2$s): {.val {some(fit$samples[status == '%1$s'])}}", kinds, status_meanings[kinds]
   )
-  cli::cli_warn(
+  warn_litse(
     c(
       "{sum(status != 'ok')} of {length(status)} sample{?s} could not be fitted well.",
       rlang::set_names(lines, "*"),
       i = "{.fn litse_samples} has the status of each."
     ),
-    class = "litse_warning_status", call = call
+    "status",
+    call = call
   )
 }

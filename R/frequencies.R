@@ -93,7 +93,7 @@ keep_read <- function(groups, fit, at, call) {
   readings <- vctrs::vec_unique(new_table(sample = fit$rows$sample[rows], locus = locus[rows]))
   whole <- tabulate(readings$sample, length(fit$samples)) == length(unique(at))
   groups <- lapply(groups, function(samples) samples[whole[samples]])
-  if (all(lengths(groups) == 0)) {
+  if (length(groups) > 0 && all(lengths(groups) == 0)) {
     abort_litse(
       c(
         "No fitted sample was read at all of {.val {some(fit$panel$loci[at])}}.",
@@ -164,8 +164,5 @@ check_ungrouped <- function(lacking, n_samples, call) {
   if (length(lacking) == n_samples) {
     abort_litse(c(problem, i = "Label the samples as the fit does."), "labels", call = call)
   }
-  cli::cli_warn(
-    c(problem, i = "Their group is {.code NA}."),
-    class = "litse_warning_by", call = call
-  )
+  warn_litse(c(problem, i = "Their group is {.code NA}."), "by", call = call)
 }

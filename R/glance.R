@@ -52,11 +52,10 @@ coef.litse_fit <- function(object, ...) {
   check_fit(object)
   p <- last_estimate(object, "p")
   frequencies <- object$frequencies
-  loci <- object$panel$loci
   list(
     p = stats::setNames(p, seq_along(p)),
     pi = stats::setNames(frequencies$estimates$frequency, object$haplotypes[frequencies$haplotype]),
-    c = stats::setNames(last_estimate(object, "c")[seq_along(loci)], loci)
+    c = stats::setNames(last_concentrations(object), object$panel$loci)
   )
 }
 

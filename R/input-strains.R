@@ -62,12 +62,13 @@ drop_twins <- function(names, slots, call) {
   first <- vctrs::vec_duplicate_id(t(slots))
   twin <- first != seq_along(names)
   if (any(twin)) {
-    cli::cli_warn(
+    warn_litse(
       c(
         "Some known strains have the same alleles at these loci.",
         i = "{.val {some(names[twin])}} will be called {.val {some(names[first[twin]])}}."
       ),
-      class = "litse_warning_strains", call = call
+      "strains",
+      call = call
     )
   }
   list(names = names[!twin], slots = slots[, !twin, drop = FALSE])

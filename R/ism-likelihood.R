@@ -124,8 +124,8 @@ warn_collapsed <- function(method, theta = NULL, driving = NULL) {
   } else {
     'Use {.code method = "mean_field"}.'
   }
-  cli::cli_warn(
+  warn_litse(
     c(paste0("The sampler's weights collapsed", where, ", so its error is unknown."), i = way_out),
-    class = c("litse_warning_collapsed", "litse_warning")
+    "collapsed"
   )
 }

@@ -21,7 +21,7 @@ litse_loci <- function(fit) {
   false_alleles <- sum_at(fit$false_chances[judged], locus, length(loci))
   new_table(
     locus = loci,
-    concentration = last_estimate(fit, "c")[seq_along(loci)],
+    concentration = last_concentrations(fit),
     samples_read = fit$samples_read,
     false_rate = ifelse(seq_along(loci) %in% locus, false_alleles / fit$samples_read, NA_real_)
   )

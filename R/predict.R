@@ -78,12 +78,13 @@ code_new_input <- function(fit, loci, obs, call = rlang::caller_env()) {
     )
   }
   if (!all(shared)) {
-    cli::cli_warn(
+    warn_litse(
       c(
         "Loci that the fit lacks are left out: {.val {some(unique(long$rows$locus[!shared]))}}.",
         i = "To use them, give all the samples to {.fn litse_fit}."
       ),
-      class = "litse_warning_loci", call = call
+      "loci",
+      call = call
     )
     long$rows <- vctrs::vec_slice(long$rows, shared)
   }
@@ -109,7 +110,7 @@ as_reference <- function(fit, panel) {
     samples = fit$samples, population = population, known = known,
     strains = intersect(fit$ranking, called),
     bias = bias,
-    concentration = last_estimate(fit, "c")[seq_along(panel$loci)],
+    concentration = last_concentrations(fit),
     moi = last_estimate(fit, "p")
   )
 }

@@ -93,12 +93,12 @@ check_study <- function(grid, shared, run, call = rlang::caller_env()) {
 warn_failures <- function(errors) {
   failed <- errors[!is.na(errors)]
   if (length(failed) > 0) {
-    cli::cli_warn(
+    warn_litse(
       c(
         "{length(failed)} of {length(errors)} trial{?s} failed: see {.field error_message}.",
         x = "{failed[1]}"
       ),
-      class = "litse_warning_study"
+      "study"
     )
   }
 }

@@ -21,14 +21,14 @@ summary.litse_fit <- function(object, ...) {
   samples <- litse_samples(object)
   loci <- litse_loci(object)
   first <- function(table, order, n) vctrs::vec_slice(table, utils::head(order, n))
-  commonest <- utils::head(seq_along(object$frequencies$haplotype), 3)
+  top <- utils::head(seq_along(object$frequencies$haplotype), 3)
   parts <- list(
     glance = glance(object),
     status = count_values(samples$status, "status"),
     moi = count_values(samples$moi, "moi"),
     strains = frequency_table(
-      object$haplotypes[object$frequencies$haplotype[commonest]],
-      lapply(object$frequencies$estimates, `[`, commonest)
+      object$haplotypes[object$frequencies$haplotype[top]],
+      lapply(object$frequencies$estimates, `[`, top)
     ),
     worst_samples = first(samples, order(samples$status == "ok", samples$probability), 3),
     worst_loci = first(loci, order(loci$concentration, -loci$false_rate, loci$samples_read), 3)
@@ -67,11 +67,10 @@ headline <- function(fit) {
   samples <- litse_samples(fit)
   status <- count_values(samples$status, "status")
   moi <- count_values(samples$moi, "moi")
-  counted <- function(n, one, many = paste0(one, "s")) paste(big(n), if (n == 1) one else many)
   c(
     sprintf(
       "<litse_fit> %s at %s (%s), %s method",
-      counted(whole$samples, "sample"), counted(whole$loci, "locus", "loci"),
+      count_of(whole$samples, "sample"), count_of(whole$loci, "locus", "loci"),
       fit$measure, fit$method
     ),
     sprintf(
@@ -88,7 +87,7 @@ headline <- function(fit) {
     ),
     paste(
       "Converged:", if (whole$converged) "yes, in" else "NO, stopped after",
-      counted(whole$iterations, "iteration")
+      count_of(whole$iterations, "iteration")
     ),
     strwrap(note_sparse_loci(fit), 69, initial = "Note:      ", prefix = strrep(" ", 11))
   )

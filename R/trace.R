@@ -19,7 +19,7 @@ litse_trace <- function(fit) {
   if (all(is.na(trace$q))) {
     trace$q <- NULL
   }
-  terms <- list(p = as.character(1:12), pi = fit$haplotypes, c = fit$panel$loci)
+  terms <- list(p = as.character(seq_len(most_moi)), pi = fit$haplotypes, c = fit$panel$loci)
   parts <- lapply(names(trace), function(parameter) {
     sizes <- lengths(trace[[parameter]])
     new_table(
@@ -36,4 +36,9 @@ litse_trace <- function(fit) {
 last_estimate <- function(fit, parameter) {
   values <- fit$trace[[parameter]]
   values[[length(values)]]
+}
+
+# One for each locus: `NA` from a method that does not estimate it.
+last_concentrations <- function(fit) {
+  last_estimate(fit, "c")[seq_along(fit$panel$loci)]
 }

@@ -80,14 +80,14 @@ choose_tree_moi <- function(moi, n_alleles, sample, loci, call = rlang::caller_e
       call = call
     )
   }
-  moi <- moi %||% min(least, 12)
-  check_number(moi, 1, 12, whole = TRUE, call = call)
+  moi <- moi %||% min(least, most_moi)
+  check_number(moi, 1, most_moi, whole = TRUE, call = call)
   if (moi < least) {
     abort_litse(
       c(
         "Sample {.val {sample}} has {least} alleles at locus {.val {loci[which.max(n_alleles)]}},
          too many for {moi} strain{?s}.",
-        i = if (least <= 12) "Raise {.arg moi}." else "Drop its faintest alleles."
+        i = if (least <= most_moi) "Raise {.arg moi}." else "Drop its faintest alleles."
       ),
       "argument",
       call = call

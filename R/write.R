@@ -65,6 +65,10 @@ litse_write <- function(fit, dir, format = c("litse", "pgecore", "dcifer"), over
     )
   }))
   paths <- write_tables(tables, dir, overwrite, call)
+  if (overwrite && "litse" %in% format && !"links.csv" %in% names(tables)) {
+    # An earlier fit's links must not pass for this one's.
+    unlink(path.expand(file.path(dir, "links.csv")), expand = FALSE)
+  }
   unfitted <- sum(!litse_samples(fit)$sample %in% calls$sample)
   rlang::inform(class = "litse_message_write", paste(collapse = " ", c(
     cli::format_inline("Wrote {length(paths)} file{?s} to {.file {dir}}."),
@@ -75,7 +79,7 @@ litse_write <- function(fit, dir, format = c("litse", "pgecore", "dcifer"), over
 
 own_tables <- function(fit, calls) {
   links <- tryCatch(litse_links(fit), litse_error_limit = function(error) {
-    cli::cli_warn("There are too many links to write: choose some with {.fn litse_links}.")
+    warn_litse("There are too many links to write: choose some with {.fn litse_links}.", "limit")
     NULL
   })
   tables <- list(

@@ -103,3 +103,13 @@ test_that("a guess at a locus that was not read is written as missing", {
   codes <- read_back(dir, "hmmibd.txt")
   expect_identical(names(codes)[codes[2, ] == -1], "8_1")
 })
+
+test_that("old links do not outlast a fit that has too many to write", {
+  dir <- write_quietly(fit)
+  obs <- data.frame(sample = 1:10001, locus = "L", allele = "a", reads = 1)
+  expect_warning(
+    write_quietly(fit_toy(obs, method = "imh"), overwrite = TRUE, dir = dir),
+    class = "litse_warning_limit"
+  )
+  expect_false(file.exists(file.path(dir, "links.csv")))
+})
