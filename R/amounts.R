@@ -20,6 +20,7 @@ as_amounts <- function(x, measure, place, decimal = NULL, call = rlang::caller_e
   }
   row <- which(bad | amounts < 0 | amounts == Inf)[1]
   if (!is.na(row)) {
+    x <- if (is.character(x)) substr(valid_text(x), 1, 40) else x
     abort_litse(
       c(
         "Sample {.val {place$sample[row]}} has {measure} {.val {x[row]}} at locus
@@ -67,7 +68,7 @@ parse_amounts <- function(text, measure, decimal, call) {
 
 read_numbers <- function(decimal, text, measure) {
   thousands <- paste0("[", setdiff(c(".", ","), decimal), " '\u2019\u00a0\u202f]")
-  text <- trimws(text, whitespace = "[\\h\\v]")
+  text <- trim(text, "[\\h\\v]")
   percent <- measure == "proportion" & grepl("%$", text, perl = TRUE)
   text[percent] <- sub("\\h*%$", "", text[percent], perl = TRUE)
   if (measure != "proportion") {
@@ -75,7 +76,7 @@ read_numbers <- function(decimal, text, measure) {
     grouped <- grepl(in_threes, text, perl = TRUE)
     text[grouped] <- gsub(thousands, "", text[grouped])
   }
-  number <- sprintf("^[-+]?([0-9]+[%1$s]?[0-9]*|[%1$s][0-9]+)([eE][-+]?[0-9]+)?$", decimal)
+  number <- sprintf("^[-+]?([0-9]++[%1$s]?[0-9]*|[%1$s][0-9]+)([eE][-+]?[0-9]+)?$", decimal)
   valid <- grepl(number, text, perl = TRUE)
   numbers <- ifelse(is.na(text), NA_real_, NaN)
   numbers[valid] <- as.double(sub(",", ".", text[valid], fixed = TRUE))

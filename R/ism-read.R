@@ -71,8 +71,9 @@ read_ism_lines <- function(path, call) {
   check_ism_size(file.size(path), "bytes", call)
   lines <- iconv(readLines(path, warn = FALSE, skipNul = TRUE), "UTF-8", "UTF-8", sub = " ")
   # A spreadsheet's error, such as #N/A, is no comment.
-  lines <- gsub("^[^>#]*\\K#(?!N/A|[A-Z/0]+[!?]).*|[\"\ufeff]", "", lines, perl = TRUE)
-  lines <- trimws(gsub("\\h+", " ", lines, perl = TRUE), whitespace = "[ ,;]")
+  lines <- sub("^[^>#]*\\K#(?!N/A|[A-Z/0]+[!?]).*", "", lines, perl = TRUE)
+  lines <- gsub("\"", "", gsub("\ufeff", "", lines, fixed = TRUE), fixed = TRUE)
+  lines <- trim(gsub("\\h+", " ", lines, perl = TRUE), "[ ,;]")
   lines <- rlang::set_names(lines, seq_along(lines))[nzchar(lines)]
   if (length(lines) == 0) {
     abort_ism_file(call, "{.file {path}} is empty.")

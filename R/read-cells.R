@@ -20,7 +20,8 @@ rough_cells <- function(lines) {
 # The separator that vroom sees in some lines, less their stray spaces. Where it sees none, there is
 # one column.
 separator_of <- function(lines) {
-  lines <- gsub("^ +| +$| *([^\\w\" ]) *", "\\1", utils::head(lines, 5), perl = TRUE)
+  lines <- trim(utils::head(lines, 5), " ")
+  lines <- gsub("(?:(?<! ) ++)?([^\\w\" ]) *", "\\1", lines, perl = TRUE)
   lines <- I(paste0(lines, "\n", collapse = ""))
   tryCatch(vroom::spec(vroom_text(lines, col_names = FALSE))$delim, error = function(error) "\t")
 }
@@ -110,7 +111,7 @@ tidy_cells <- function(columns) {
     if (length(odd) == 0) {
       return(cells)
     }
-    tidy <- unguard_formulas(trimws(valid_text(odd), whitespace = "[\\h\\v\ufeff]"))
+    tidy <- unguard_formulas(trim(valid_text(odd), "[\\h\\v\ufeff]"))
     at <- match(cells, odd)
     replace(cells, !is.na(at), tidy[at[!is.na(at)]])
   })

@@ -9,7 +9,7 @@ file_kind <- function(path, options) {
   if (grepl("(?i)##fileformat=VCF|(^|\n)#CHROM\\s", start, perl = TRUE, useBytes = TRUE)) {
     return("vcf")
   }
-  is_json <- grepl("^\\s*(//.*|```.*|\\[)?\\s*[{]", start, perl = TRUE, useBytes = TRUE)
+  is_json <- grepl("^\\s*+(//.*|```.*|\\[)?\\s*[{]", start, perl = TRUE, useBytes = TRUE)
   if (is_json) "pmo" else "table"
 }
 
@@ -94,6 +94,12 @@ abort_encoding <- function(problem) {
     ),
     "encoding"
   )
+}
+
+# Takes the characters of a regular expression's `class` off both ends. `trimws()` is quadratic in
+# the length of a run of them.
+trim <- function(text, class) {
+  gsub(sprintf("^%1$s+|(?<!%1$s)%1$s++$", class), "", text, perl = TRUE)
 }
 
 # Marks bytes that are not UTF-8, which matter only if they end up in a label.

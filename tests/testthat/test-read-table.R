@@ -70,3 +70,10 @@ test_that("a workbook's table is found, and its numbers are as Excel shows them"
   expect_refusal(litse_read(path, sheet = "none"), "file", "none")
   expect_refusal(read_lines_of(readBin(path, "raw", 500)), "file", "workbook")
 })
+
+test_that("a very long run of spaces or digits in a cell is read or refused like a short one", {
+  padded <- paste0("b,L,y", strrep(" ", 1e5), "z ,2")
+  obs <- read_lines_of(c("sample,locus,allele,reads", "a,L,x,1", padded))
+  expect_equal(nchar(obs$allele), c(1, 1e5 + 2))
+  expect_no_warning(expect_true(is.nan(read_numbers(".", paste0(strrep(1, 1e5), "x"), "reads"))))
+})
