@@ -6,6 +6,7 @@
 // What the methods share.
 pub mod data;
 pub mod fit;
+mod haplotypes;
 pub mod ids;
 pub mod noise;
 pub mod solution;

@@ -148,6 +148,7 @@ pub fn simulate(design: &Design, monitor: &Monitor) -> Result<Trial, SimulateErr
     }
     let Instrument { concentration, bias, .. } = instrument;
     let Population { strains, frequencies, moi, .. } = population;
+    let strains = strains.into_iter().collect();
     let data = Data { panel, measure: design.assay.measure, samples };
     Ok(Trial { data, mixtures, strains, frequencies, moi, concentration, bias })
 }

@@ -1,16 +1,8 @@
 //! Every sample's proposed solutions, over one table of haplotypes.
 
-use indexmap::IndexSet;
-
+use crate::haplotypes::{intern, Haplotypes};
 use crate::ids::StrainId;
-use crate::solution::{Haplotype, Solution};
-
-/// Distinct haplotypes; a [`StrainId`] is a place in the table.
-pub type Haplotypes = IndexSet<Haplotype>;
-
-pub fn intern(haplotypes: &mut Haplotypes, haplotype: Haplotype) -> StrainId {
-    StrainId::new(haplotypes.insert_full(haplotype).0)
-}
+use crate::solution::Solution;
 
 /// A leaf of a search, and the solutions that it stands for.
 #[derive(Debug, Clone, PartialEq)]

@@ -6,9 +6,10 @@ use indexmap::IndexMap;
 use monitor::{Monitor, Stopped};
 use rayon::prelude::*;
 
-use super::candidates::{intern, Candidates, Haplotypes, Leaf};
+use super::candidates::{Candidates, Leaf};
 use super::donors::{families, nearest, Family};
 use super::tree::GAP;
+use crate::haplotypes::{intern, Haplotypes};
 use crate::ids::{AlleleId, StrainId};
 use crate::solution::Haplotype;
 

@@ -5,8 +5,9 @@
 
 use std::cmp::Reverse;
 
-use super::candidates::{Candidates, Haplotypes};
+use super::candidates::Candidates;
 use super::tree::GAP;
+use crate::haplotypes::Haplotypes;
 use crate::ids::{AlleleId, StrainId};
 
 /// The haplotypes that first appear as the same strain, by size, of one sample at one MOI. They

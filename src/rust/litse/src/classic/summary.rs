@@ -4,12 +4,13 @@ use indexmap::IndexMap;
 use monitor::{Monitor, Stopped};
 use rayon::prelude::*;
 
-use super::candidates::{Candidates, Haplotypes, Leaf};
+use super::candidates::{Candidates, Leaf};
 use super::identify::obstacle;
 use super::refine::Refined;
 use super::Settings;
 use crate::data::Data;
 use crate::fit::{Abundance, Carriage, Fit, SampleFit, Status};
+use crate::haplotypes::Haplotypes;
 use crate::ids::StrainId;
 use crate::solution::{Haplotype, Solution, Strain};
 

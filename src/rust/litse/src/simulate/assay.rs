@@ -5,8 +5,8 @@ use rand_distr::{Binomial, Exp1, Gamma, Poisson, StandardNormal};
 
 use super::{normalise, Mixture};
 use crate::data::{Measure, Panel, Sample};
+use crate::haplotypes::Haplotypes;
 use crate::ids::{AlleleId, LocusId};
-use crate::solution::Haplotype;
 
 /// The assay's noise. The default is the dissertation's: eq. 2.18 and nothing else. A spread is the
 /// standard deviation of a factor's logarithm.
@@ -129,7 +129,7 @@ impl<'a> Instrument<'a> {
     }
 
     /// Step 4c of 3.1.1.
-    pub fn read(&self, mixture: &Mixture, strains: &[Haplotype], rng: &mut impl Rng) -> Sample {
+    pub fn read(&self, mixture: &Mixture, strains: &Haplotypes, rng: &mut impl Rng) -> Sample {
         let Assay { sample_spread, false_rate, floor, .. } = *self.assay;
         let quality = Quality {
             precision: factor(sample_spread, rng),

@@ -1,7 +1,5 @@
 //! The strains, and the infections that they cause.
 
-use std::collections::{HashMap, HashSet};
-
 use monitor::Monitor;
 use rand::distr::weighted::WeightedIndex;
 use rand::Rng;
@@ -10,6 +8,7 @@ use rand_distr::Exp1;
 use super::urn::Urn;
 use super::{normalise, weights_or_uniform, Design, Mixture, SimulateError};
 use crate::data::Panel;
+use crate::haplotypes::{intern, Haplotypes};
 use crate::ids::{AlleleId, StrainId};
 use crate::solution::Haplotype;
 
@@ -17,10 +16,9 @@ use crate::solution::Haplotype;
 const MAX_REPEATS: usize = 100_000;
 
 pub struct Population {
-    pub strains: Vec<Haplotype>,
+    pub strains: Haplotypes,
     pub frequencies: Vec<f64>,
     pub moi: Vec<f64>,
-    ids: HashMap<Haplotype, StrainId>,
     strain_urn: Urn,
     moi_urn: Urn,
 }
@@ -46,9 +44,8 @@ impl Population {
             design.strain_weights.clone()
         };
         normalise(&mut frequencies);
-        let ids = strains.iter().cloned().zip((0..).map(StrainId)).collect();
         let (strain_urn, moi_urn) = (Urn::new(&frequencies), Urn::new(&moi));
-        Ok(Self { strains, frequencies, moi, ids, strain_urn, moi_urn })
+        Ok(Self { strains, frequencies, moi, strain_urn, moi_urn })
     }
 
     /// Steps 4a and 4b of 3.1.1. Proportions are uniform on the simplex (2.6.1.3).
@@ -81,10 +78,7 @@ impl Population {
     ) -> StrainId {
         let parents = self.strains[first.index()].iter().zip(&self.strains[other.index()]);
         let child = parents.map(|(&a, &b)| if rng.random_bool(share) { a } else { b }).collect();
-        *self.ids.entry(child).or_insert_with_key(|child| {
-            self.strains.push(child.clone());
-            StrainId::new(self.strains.len() - 1)
-        })
+        intern(&mut self.strains, child)
     }
 }
 
@@ -104,31 +98,32 @@ fn draw_strains(
     allele_weights: &[f64],
     rng: &mut impl Rng,
     monitor: &Monitor,
-) -> Result<Vec<Haplotype>, SimulateError> {
+) -> Result<Haplotypes, SimulateError> {
     let loci: Vec<_> = panel
         .loci()
         .map(|locus| WeightedIndex::new(&allele_weights[panel.slots(locus)]))
         .collect::<Result<_, _>>()
         .expect("each locus has an allele of positive weight");
     let unknown = vec![None; panel.n_loci()];
-    let mut seen = HashSet::new();
+    let mut strains = Haplotypes::default();
     let mut draw = |known: &[Option<AlleleId>]| {
         for _ in 0..MAX_REPEATS {
             monitor.check()?;
             let haplotype: Haplotype = (known.iter().zip(&loci))
                 .map(|(known, locus)| known.unwrap_or_else(|| AlleleId::new(rng.sample(locus))))
                 .collect();
-            if seen.insert(haplotype.clone()) {
-                return Ok(haplotype);
+            if strains.insert(haplotype) {
+                return Ok(());
             }
         }
         Err(SimulateError::PanelTooSmall(n_strains))
     };
-    (0..n_strains).map(|at| draw(design.strains.get(at).unwrap_or(&unknown))).collect()
+    (0..n_strains).try_for_each(|at| draw(design.strains.get(at).unwrap_or(&unknown)))?;
+    Ok(strains)
 }
 
 /// The product of each strain's allele weights, relative to the largest.
-fn products(strains: &[Haplotype], panel: &Panel, allele_weights: &[f64]) -> Vec<f64> {
+fn products(strains: &Haplotypes, panel: &Panel, allele_weights: &[f64]) -> Vec<f64> {
     let log_product = |strain: &Haplotype| {
         let slots = panel.loci().zip(strain).map(|(locus, &allele)| panel.slot(locus, allele));
         slots.map(|slot| allele_weights[slot].ln()).sum()

@@ -1,10 +1,11 @@
 //! Missing loci.
 
 use super::*;
-use crate::classic::candidates::{intern, Candidates, Leaf};
+use crate::classic::candidates::{Candidates, Leaf};
 use crate::classic::complete::complete;
 use crate::classic::donors::{families, nearest};
 use crate::classic::{attempts, GAP};
+use crate::haplotypes::intern;
 
 const X: u16 = GAP.0;
 
