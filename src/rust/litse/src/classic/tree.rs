@@ -7,7 +7,7 @@ use super::column::{Column, Shares, MAX_MOI};
 use super::search::Search;
 use crate::data::Reading;
 use crate::ids::{AlleleId, LocusId};
-use crate::solution::{Haplotype, Solution, Strain};
+use crate::solution::{Solution, Strain};
 
 /// Stands in a haplotype for the allele of a locus that was not read.
 pub const GAP: AlleleId = AlleleId(u16::MAX);
@@ -182,21 +182,6 @@ impl Tree {
         }
         strains.sort_by(|a, b| b.proportion.total_cmp(&a.proportion));
         Solution { strains, probability: f64::NAN }
-    }
-
-    /// The solution that has just these haplotypes, at the loci that were read.
-    pub fn position(&self, haplotypes: &[Haplotype]) -> Option<usize> {
-        let holds = |solution, haplotype: &Haplotype| {
-            (0..self.moi).any(|strain| {
-                let mut ancestry = self.ancestry(solution);
-                ancestry.all(|(level, node)| {
-                    level.allele(node, strain) == haplotype[level.locus.index()]
-                })
-            })
-        };
-        let is_it =
-            |&solution: &usize| haplotypes.iter().all(|haplotype| holds(solution, haplotype));
-        (0..self.n_solutions()).find(is_it).filter(|_| haplotypes.len() == self.moi)
     }
 
     /// The nodes from the first level down to a solution (3.2.4.4.3).

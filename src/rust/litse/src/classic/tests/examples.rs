@@ -8,11 +8,18 @@ use crate::classic::order::locus_order;
 use crate::classic::proportions::Solver;
 use crate::classic::{attempts, Verdict};
 
+/// The place of the solution that has just these haplotypes.
+fn position(tree: &Tree, haplotypes: &[Haplotype]) -> Option<usize> {
+    let mut sorted = haplotypes.to_vec();
+    sorted.sort();
+    (0..tree.n_solutions()).find(|&at| sorted_haplotypes(&tree.solution(at)) == sorted)
+}
+
 /// The place of the solution with these strains, whose proportions must be those given.
 #[track_caller]
 fn find(tree: &Tree, strains: &[(&[u16], f64)], tolerance: f64) -> usize {
     let haplotypes: Vec<_> = strains.iter().map(|(alleles, _)| haplotype(alleles)).collect();
-    let at = tree.position(&haplotypes).expect("the solution is in the tree");
+    let at = position(tree, &haplotypes).expect("the solution is in the tree");
     for strain in tree.solution(at).strains {
         let printed = haplotypes.iter().position(|other| *other == strain.haplotype).unwrap();
         assert_close(&[strain.proportion], &[strains[printed].1], tolerance);
@@ -166,7 +173,7 @@ fn a_forced_strain_is_invalid_as_in_example_2_26() {
     let lax = Settings { min_proportion: 0.0, ..settings.clone() };
     find(&tree(&sample, &panel, 3, &lax), &strains, 1e-4);
     let forced = strains.map(|(alleles, _)| haplotype(alleles));
-    assert_eq!(tree(&sample, &panel, 3, &settings).position(&forced), None);
+    assert_eq!(position(&tree(&sample, &panel, 3, &settings), &forced), None);
 }
 
 #[test]
@@ -204,7 +211,7 @@ fn strains_too_many_to_enumerate_are_still_found() {
     let slots = (0..4).flat_map(|locus| (0..11).map(move |allele| (locus, AlleleId(allele))));
     let sample = Sample::new(slots.map(|(l, allele)| (LocusId::new(l), allele, total(l, allele))));
     let tree = tree(&sample, &Panel::new([11; 4]), 11, &Settings::default());
-    assert!(tree.size() > 1e9 && tree.error(tree.position(&strains).unwrap()) < 1e-15);
+    assert!(tree.size() > 1e9 && tree.error(position(&tree, &strains).unwrap()) < 1e-15);
 }
 
 #[test]
