@@ -5,6 +5,7 @@ use extendr_api::prelude::*;
 use extendr_api::serializer::to_robj;
 use ism::{Curve, Fit, GeneTree, Network, Settings, Sites};
 
+use crate::fit::columns::indexes;
 use crate::guard::{guard, Fallible};
 use crate::job::Job;
 
@@ -21,10 +22,6 @@ fn unless_too_large<T>(result: std::result::Result<T, ism::Error>) -> Fallible<O
     }
 }
 
-fn from_one(indexes: impl IntoIterator<Item = usize>) -> Vec<i32> {
-    indexes.into_iter().map(|index| index as i32 + 1).collect()
-}
-
 /// Starts the search for sites that fit no tree.
 #[extendr]
 fn ism_conflicts_start(sites: &[i32], rows: i32) -> List {
@@ -33,7 +30,7 @@ fn ism_conflicts_start(sites: &[i32], rows: i32) -> List {
         Job::start(
             1,
             move |monitor| Ok(sites.conflicts(monitor)?),
-            |found| list!(drop = from_one(found.drop), against = from_one(found.against)).into(),
+            |found| list!(drop = indexes(found.drop), against = indexes(found.against)).into(),
         )
     })
 }
@@ -87,15 +84,15 @@ fn ism_fit_start(sites: &[i32], counts: &[i32], level: f64, settings: Robj, thre
 
 fn network_columns(Network { vertices, edges }: Network) -> Robj {
     let types = || vertices.iter().flat_map(|vertex| &vertex.types);
-    let sites = types().map(|(sites, _)| from_one(sites.iter().copied()));
+    let sites = types().map(|(sites, _)| indexes(sites.iter().copied()));
     list!(
         step = vertices.iter().map(|vertex| vertex.step as i32).collect_robj(),
         log_likelihood = vertices.iter().map(|vertex| vertex.log_likelihood).collect_robj(),
         types = vertices.iter().map(|vertex| vertex.types.len() as i32).collect_robj(),
         sites = List::from_values(sites.collect::<Vec<_>>()),
         count = types().map(|&(_, count)| count as i32).collect_robj(),
-        from = from_one(edges.iter().map(|edge| edge.from)),
-        to = from_one(edges.iter().map(|edge| edge.to)),
+        from = indexes(edges.iter().map(|edge| edge.from)),
+        to = indexes(edges.iter().map(|edge| edge.to)),
         is_coalescence = edges.iter().map(|edge| edge.is_coalescence).collect_robj(),
         probability = edges.iter().map(|edge| edge.probability).collect_robj()
     )

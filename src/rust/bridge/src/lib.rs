@@ -10,6 +10,7 @@ mod guard;
 mod infinite_sites;
 mod job;
 mod population;
+mod search;
 mod study;
 mod tree;
 
@@ -19,6 +20,7 @@ extendr_module! {
     use infinite_sites;
     use job;
     use population;
+    use search;
     use study;
     use tree;
 }
