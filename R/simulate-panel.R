@@ -69,30 +69,3 @@ allele_numbers <- function(strains, panel, call) {
   )
   numbers
 }
-
-# The named columns of a data frame, as text. Only those in `gaps` may hold NA.
-label_columns <- function(x, columns, gaps = NULL,
-                          arg = rlang::caller_arg(x), call = rlang::caller_env()) {
-  if (!is.data.frame(x) || nrow(x) == 0 || !all(columns %in% names(x))) {
-    message <- "{.arg {arg}} must be a data frame with rows, and the columns {.field {columns}}."
-    abort_litse(message, "input", call = call)
-  }
-  labels <- tibble::as_tibble(lapply(as.list(x)[columns], as.character))
-  for (column in setdiff(columns, gaps)) {
-    if (anyNA(labels[[column]])) {
-      abort_litse("Column {.field {column}} of {.arg {arg}} has gaps.", "input", call = call)
-    }
-  }
-  labels
-}
-
-duplicated_rows <- function(x) {
-  vctrs::vec_duplicate_id(x) != seq_len(nrow(x))
-}
-
-# Raises `message`, in which `row` is the first row of `table` that is `bad`, if there is one.
-refuse_rows <- function(table, bad, message, call) {
-  if (any(bad)) {
-    abort_litse(message, "input", call = call, env = rlang::env(row = table[which(bad)[1], ]))
-  }
-}

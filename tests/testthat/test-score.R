@@ -70,3 +70,13 @@ test_that("a truth that does not fit is refused", {
   truth$composition$strain <- "other"
   expect_error(litse_score(truth, truth), "\"other\" of sample", class = "litse_error_input")
 })
+
+test_that("a truth labelled by numbers is matched to its fit", {
+  obs <- data.frame(sample = 1e5, locus = 1:2, allele = 2e5, proportion = 1)
+  truth <- list(
+    strains = data.frame(strain = "x", obs[c("locus", "allele")]),
+    composition = data.frame(sample = 1e5, strain = "x")
+  )
+  fit <- litse_fit(obs, control = litse_control(threads = 1))
+  expect_true(litse_score(fit, truth)$correct)
+})

@@ -54,7 +54,7 @@ test_that("bad designs are refused, naming the cause", {
   refused("litse_assay", assay = list())
   refused("too large", n_samples = 1e6, n_loci = 1000)
   strains <- data.frame(strain = c("x", "y"), locus = "L", allele = c("A", "C"))
-  refused("columns", strains = strains[-1])
+  refused("no strain column", strains = strains[-1])
   refused("\"y\" is the same", strains = transform(strains, allele = "A"))
   refused("\"x\" has two alleles", strains = transform(strains, strain = "x"))
   refused("\"C\" of strain \"y\"", strains = strains, loci = strains[1, -1])
