@@ -34,7 +34,7 @@ ism_alleles <- function(fit, locus, ancestral = NULL, drop = FALSE) {
   calls <- litse_calls(fit)
   calls <- calls[calls$locus == locus, ]
   read <- vctrs::vec_unique(calls[calls$source == "observed", c("haplotype", "allele")])
-  others <- grep("[^ACGTURYSWKMBDHVNX?-]", read$allele, ignore.case = TRUE, value = TRUE)
+  others <- grep(not_dna, read$allele, perl = TRUE, value = TRUE)
   if (length(others) > 0) {
     abort_ism_data(call, c(
       "The alleles of {.val {locus}} must be DNA sequences, and {.val {others[1]}} is not.",

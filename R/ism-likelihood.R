@@ -48,11 +48,10 @@
 ism_likelihood <- function(data, theta, method = "auto", n_draws = 10000, block_size = 4,
                            driving = NULL, threads = NULL, progress = NULL) {
   check_ism_data(data)
-  check_theta(theta)
+  theta <- as_thetas(theta)
   if (!is.null(driving)) {
     check_number(driving, 1e-8, 1e8)
   }
-  theta <- as.double(theta)
   settings <- ism_settings(method, n_draws, block_size, progress)
   curve <- engine_wait(
     .Call(
@@ -69,13 +68,11 @@ ism_likelihood <- function(data, theta, method = "auto", n_draws = 10000, block_
   tibble::new_tibble(curve, class = "ism_likelihood")
 }
 
-check_theta <- function(theta, call = rlang::caller_env()) {
+as_thetas <- function(theta, call = rlang::caller_env()) {
   if (!is.numeric(theta) || length(theta) == 0 || length(theta) > 1e4) {
     abort_argument(theta, "from 1 to 10,000 numbers", "argument", "theta", call)
   }
-  for (value in theta) {
-    check_number(value, 1e-8, 1e8, name = "theta", call = call)
-  }
+  in_range(theta, 1e-8, 1e8, scalar = FALSE, arg = "theta", call = call)
 }
 
 # Checks the arguments that `ism_likelihood()` and `ism_fit()` share.

@@ -25,8 +25,11 @@ byte_matrix <- function(strings) {
   do.call(rbind, lapply(unname(strings), function(x) as.integer(charToRaw(x))))
 }
 
+# Matches what is no base, ambiguity code or gap.
+not_dna <- "(?i)[^ACGTURYSWKMBDHVNX?-]"
+
 check_dna <- function(sequences, labels, call) {
-  at <- regexpr("(?i)[^ACGTURYSWKMBDHVNX?-]", sequences, perl = TRUE, useBytes = TRUE)
+  at <- regexpr(not_dna, sequences, perl = TRUE, useBytes = TRUE)
   bad <- which(at > 0)[1]
   if (!is.na(bad)) {
     abort_ism_data(call, c(
