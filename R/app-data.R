@@ -124,7 +124,7 @@ app_read_loci <- function(file) {
   options <- read_options(list(), NULL, NULL, NULL, NULL, "UTF-8", NULL)
   outcome <- app_with_files(file, read_panel(file$name, options)$alleles)
   loci <- length(unique(outcome$value$locus))
-  outcome$messages <- paste0("Read ", big(loci), ngettext(loci, " locus.", " loci."))
+  outcome$messages <- paste0("Read ", count_of(loci, "locus", "loci"), ".")
   outcome
 }
 
@@ -140,8 +140,5 @@ app_read_result <- function(outcome) {
 app_describe_obs <- function(obs) {
   samples <- length(unique(obs$sample))
   loci <- length(unique(obs$locus))
-  paste(
-    big(samples), ngettext(samples, "sample", "samples"), "at",
-    big(loci), ngettext(loci, "locus", "loci")
-  )
+  paste(count_of(samples, "sample"), "at", count_of(loci, "locus", "loci"))
 }

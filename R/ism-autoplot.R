@@ -44,11 +44,11 @@ plot_likelihood <- function(curve, log, call = rlang::caller_env()) {
   band <- ggplot2::aes(ymin = .data$y - .data$margin, ymax = .data$y + .data$margin)
   label <- if (log) "Log-likelihood" else if (is_relative) "Relative likelihood" else "Likelihood"
   ggplot2::ggplot(curve[is_sound, ], ggplot2::aes(.data$theta, .data$y, group = .data$method)) +
-    ggplot2::geom_ribbon(band, fill = "#0072B2", alpha = 0.3) +
+    ggplot2::geom_ribbon(band, fill = plot_palette[["blue"]], alpha = 0.3) +
     (if (sum(is_sound) > 1) ggplot2::geom_line() else ggplot2::geom_point()) +
-    ggplot2::geom_point(data = curve[!is_sound, ], shape = 4, colour = "#D55E00") +
+    ggplot2::geom_point(data = curve[!is_sound, ], shape = 4, colour = plot_palette[["red"]]) +
     ggplot2::labs(x = expression(theta), y = label) +
-    ggplot2::theme_minimal()
+    plot_theme()
 }
 
 #' @rdname autoplot.ism_fit
@@ -76,15 +76,13 @@ autoplot.ism_network <- function(object, ...) { # nolint: object_name_linter.
     }) +
     ggplot2::scale_colour_manual(
       NULL,
-      values = c(C = "#0072B2", M = "#D55E00"), labels = c(C = "C: coalescence", M = "M: mutation")
+      values = c(C = plot_palette[["blue"]], M = plot_palette[["red"]]),
+      labels = c(C = "C: coalescence", M = "M: mutation")
     ) +
     ggplot2::scale_x_continuous(NULL, breaks = NULL) +
-    ggplot2::scale_y_continuous(
-      "Events back from the data",
-      breaks = unique(round(pretty(nodes$step))), minor_breaks = NULL
-    ) +
-    ggplot2::theme_minimal() +
-    ggplot2::theme(panel.grid = ggplot2::element_blank(), legend.position = "bottom")
+    ggplot2::scale_y_continuous("Events back from the data", breaks = whole_breaks(nodes$step)) +
+    plot_theme() +
+    ggplot2::theme(panel.grid.major = ggplot2::element_blank(), legend.position = "bottom")
 }
 
 # The layers that draw each sequence of each configuration as a line, with a dot for a mutation.

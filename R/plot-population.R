@@ -39,7 +39,6 @@ plot_moi <- function(fit) {
   samples <- length(unique(posterior$sample))
   sums <- rowsum(posterior$probability, posterior$moi)
   bars <- data.frame(moi = as.integer(rownames(sums)), share = sums[, 1] / samples)
-  mean_moi <- sum(bars$moi * bars$share)
   bars <- bars[bars$moi <= max(bars$moi[bars$share >= 0.0005]), ]
 
   ggplot2::ggplot(bars, ggplot2::aes(.data$moi, .data$share)) +
@@ -53,9 +52,7 @@ plot_moi <- function(fit) {
     ggplot2::scale_y_continuous(labels = label_percent, expand = ggplot2::expansion(c(0, 0.1))) +
     ggplot2::labs(
       x = "Strains in the sample", y = "Share of samples", title = "Multiplicity of infection",
-      subtitle = sprintf(
-        "Mean %.2f over %s sample%s", mean_moi, big(samples), if (samples > 1) "s" else ""
-      )
+      subtitle = sprintf("Mean %.2f over %s", glance(fit)$mean_moi, count_of(samples, "sample"))
     ) +
     plot_theme() +
     ggplot2::theme(panel.grid.major.x = ggplot2::element_blank())
