@@ -6,20 +6,22 @@
 # the report's data and simulated stars are timed. Speeds are per second of CPU time, on one thread.
 
 library(litse)
+dev <- new.env()
+source("dev/helpers.R", dev)
+
 set.seed(1)
 folder <- c(commandArgs(TRUE), "../shared/data/infinite-sites")[1]
 read_data <- function(name) ism_read(file.path(folder, paste0(name, ".dat")))
-cpu_seconds <- function(time) sum(time[c("user.self", "sys.self")])
 
 # Whole calls, with their tuning and their caches starting empty.
 time_sampler <- function(label, data, theta, method, block_size = 4, n_draws = 1e4, repeats = 1) {
   run <- function(i) ism_likelihood(data, theta, method, n_draws, block_size, threads = 1)
-  time <- system.time(runs <- suppressWarnings(do.call(rbind, lapply(seq_len(repeats), run))))
+  cpu <- dev$cpu_seconds(runs <- suppressWarnings(do.call(rbind, lapply(seq_len(repeats), run))))
   data.frame(
     data = label, method = if (method == "marginals") paste(method, block_size) else method,
     n_draws = as.integer(n_draws), log_likelihood = runs$log_likelihood[1],
     se = signif(runs$se[1], 2), ess_percent = round(100 * mean(runs$ess) / n_draws, 1),
-    effective_per_second = round(sum(runs$ess) / cpu_seconds(time))
+    effective_per_second = round(sum(runs$ess) / cpu)
   )
 }
 
@@ -36,10 +38,8 @@ show <- function(title, runs, ratio = TRUE) {
 if (dir.exists(folder)) {
   ward <- read_data("ward")
   time <- system.time(ism_likelihood(ward, 4.8, "exact", threads = 2))
-  cat(sprintf("Exact ward, two threads: %.2f s, %.2f s of CPU\n", time[3], cpu_seconds(time)))
-  if (file.exists("/proc/self/status")) {
-    cat("With R itself,", grep("^VmHWM", readLines("/proc/self/status"), value = TRUE), "\n")
-  }
+  cat(sprintf("Exact ward, two threads: %.2f s, %.2f s of CPU\n", time[3], time[1] + time[2]))
+  cat(sprintf("With R itself, at most %.0f MB\n", dev$peak_memory()))
 
   known <- read.csv(file.path(folder, "exact.csv"))
   errors <- lapply(split(known, known$dataset), function(rows) {

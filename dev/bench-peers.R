@@ -6,15 +6,15 @@
 # Every tool gets one thread. `cpu` is user plus system seconds; a peer's leaves out the time that
 # it takes to start. `ratio` is that time over litse's.
 
-args <- commandArgs(trailingOnly = TRUE)
-words <- grep("^--", args, value = TRUE, invert = TRUE)
+dev <- new.env()
+source("dev/helpers.R", dev)
+words <- dev$words()
 if (length(words) == 0) stop("name the yardstick's folder", call. = FALSE)
-seed <- as.integer(c(sub("--seed=", "", grep("^--seed=", args, value = TRUE)), 1)[1])
+seed <- as.integer(dev$option("seed", 1))
 chosen <- if (length(words) > 1) words[-1] else c("barcode", "clonal", "amplicon", "tessema")
 
 data_dir <- file.path(words[1], "..", "data")
-yardstick <- new.env()
-for (part in c("simulate.R", "score.R", "measure.R")) source(file.path(words[1], part), yardstick)
+yardstick <- dev$read_yardstick(words[1])
 
 Sys.setenv(OMP_NUM_THREADS = 1, MKL_NUM_THREADS = 1, OPENBLAS_NUM_THREADS = 1)
 
@@ -23,14 +23,11 @@ assumed_depth <- 1000
 # The peers give every sample some of each strain. Below this share it counts as absent.
 least_share <- 0.02
 
-cpu_seconds <- function(code) {
-  sum(system.time(code)[c("user.self", "sys.self", "user.child", "sys.child")])
-}
-
 # Runs a program, and gives its CPU seconds.
 run <- function(command, ...) {
   log <- tempfile()
-  seconds <- cpu_seconds(status <- system2(command, shQuote(c(...)), stdout = log, stderr = log))
+  arguments <- shQuote(c(...))
+  seconds <- dev$cpu_seconds(status <- system2(command, arguments, stdout = log, stderr = log))
   if (status != 0) stop(command, " failed:\n", paste(readLines(log), collapse = "\n"))
   seconds
 }
@@ -77,7 +74,7 @@ as_calls <- function(sample, genotypes, shares, sites) {
 
 fit_litse <- function(set) {
   control <- litse::litse_control(threads = 1, progress = FALSE)
-  cpu <- cpu_seconds(fit <- litse::litse_fit(set$loci, set$obs, control = control))
+  cpu <- dev$cpu_seconds(fit <- litse::litse_fit(set$loci, set$obs, control = control))
   list(calls = litse::litse_calls(fit), cpu = cpu)
 }
 
