@@ -6,9 +6,22 @@ as_loci <- function(loci, call = rlang::caller_env()) {
   if (is_named || ncol(loci) != 4 || !is_count(1) || !is_count(3)) {
     return(role_columns(loci, c("locus", "allele"), "loci", call))
   }
-  # The dissertation's columns (5.1.1): locus number, locus, allele number, allele.
+  numbered_loci(loci, call)
+}
+
+# The dissertation's columns (5.1.1): locus number, locus, allele number, allele. The numbers are
+# what tell alleles apart: its own example repeats a name.
+numbered_loci <- function(loci, call = rlang::caller_env()) {
   named <- list(locus = .subset2(loci, 2), allele = .subset2(loci, 4))
   named <- role_columns(named, names(named), "loci", call)
+  number <- .subset2(loci, 1)
+  renumbered <- named$locus[number != number[match(named$locus, named$locus)]]
+  if (length(renumbered) > 0) {
+    abort_litse(
+      "Locus {.val {renumbered[[1]]}} has two numbers. Give each its own name.", "labels",
+      call = call
+    )
+  }
   twice <- vctrs::vec_duplicate_detect(named)
   named$allele[twice] <- sprintf("%s (%s)", named$allele[twice], .subset2(loci, 3)[twice])
   named

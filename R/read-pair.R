@@ -13,15 +13,8 @@ read_panel <- function(path, options) {
       "file"
     )
   }
-  panel <- vctrs::data_frame(locus = columns[[2]], allele = columns[[4]])
-  loci <- vctrs::vec_unique(vctrs::data_frame(number = columns[[1]], locus = panel$locus))
-  if (anyDuplicated(loci$locus)) {
-    twice <- loci$locus[duplicated(loci$locus)] # nolint: object_usage_linter.
-    abort_litse("Locus {.val {twice[[1]]}} has two numbers. Give each its own name.", "labels")
-  }
-  # The number is what tells alleles apart: the dissertation's own example repeats a name.
-  shared <- vctrs::vec_duplicate_detect(panel)
-  panel$allele[shared] <- paste0(panel$allele, " (", columns[[3]], ")")[shared]
+  panel <- numbered_loci(columns)
+  shared <- panel$allele != columns[[4]]
   notes <- note_count("Added its number to each of %s that share a name.", sum(shared), "allele")
   list(alleles = panel, sep = table$sep, notes = notes)
 }

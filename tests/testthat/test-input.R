@@ -115,3 +115,8 @@ test_that("values of any size at one locus are fitted", {
     expect_equal(sum(best$proportion[best$locus == "1"]), 1)
   }
 })
+
+test_that("two numbered loci of one name are not merged", {
+  loci <- data.frame(a = c(1, 1, 2, 2), b = "L", c = c(1, 2, 1, 2), d = c("w", "x", "y", "z"))
+  expect_error(litse_fit(loci, cbind(S1 = 1:4)), "two numbers", class = "litse_error_labels")
+})
