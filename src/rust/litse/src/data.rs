@@ -15,6 +15,13 @@ pub enum Measure {
     Presence,
 }
 
+impl Measure {
+    /// Whether readings have proportions.
+    pub fn is_sized(self) -> bool {
+        self != Self::Presence
+    }
+}
+
 /// The loci, and the alleles that each can have.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Panel {

@@ -29,7 +29,7 @@ pub struct AlleleChance {
 /// A strain that a sample may hold.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Carriage {
-    /// The strain's likeliest spelling. Samples that hold the same strain have the same one.
+    /// The strain's likeliest spelling. For a strain of the best solution, that solution's.
     pub haplotype: Haplotype,
     /// The chance that the sample holds the strain.
     pub probability: f64,

@@ -5,7 +5,7 @@
 //! - [`population`]: the strains that samples share, each a profile over alleles.
 //! - [`likelihood`]: one sample's readings given a set of strains, with their alleles summed out.
 //! - [`search`]: the climb over sets of strains for one sample.
-//! - [`visit`]: one sample's turn, and what it tells the population and the assay.
+//! - [`turn`]: one sample's turn, and what it tells the population and the assay.
 //! - [`sweep`]: the loop over samples.
 //! - [`odd_loci`]: the search for large biases, between sweeps.
 //! - [`posterior`]: ranked solutions and probabilities, once the loop has settled.
@@ -18,7 +18,7 @@ mod posterior;
 mod reference;
 mod search;
 mod sweep;
-mod visit;
+mod turn;
 
 use monitor::{Monitor, Stopped};
 
@@ -27,7 +27,7 @@ use self::population::profile::Evidence;
 use self::population::Founder;
 pub use self::reference::{Reference, ReferenceStrain};
 use self::sweep::Loop;
-use crate::data::{Data, KnownStrain};
+use crate::data::{Data, KnownStrain, Panel};
 use crate::fit::Fit;
 
 /// The most that [`Settings::max_moi`] can be. A sample's cost triples with each strain.
@@ -57,13 +57,7 @@ pub fn fit(
     settings: &Settings,
     monitor: &Monitor,
 ) -> Result<Fit, Stopped> {
-    let founder = |strain: &KnownStrain| {
-        let given =
-            data.panel.loci().zip(strain).filter_map(|(locus, &allele)| Some((locus, allele?)));
-        let terms = given.map(|(locus, allele)| (data.panel.slot(locus, allele) as u32, CERTAIN));
-        Founder { evidence: Evidence::sum(terms), count: 1.0 }
-    };
-    let founders = known.iter().map(founder).collect();
+    let founders = known.iter().map(|strain| founder(strain, &data.panel)).collect();
     Loop::new(data, Assay::new(data), founders, vec![0.0; settings.max_moi], settings, monitor)
         .run()
 }
@@ -79,3 +73,12 @@ pub fn predict(
     let assay = Assay::new(data).calibrated(&reference.concentration, &reference.bias);
     Loop::new(data, assay, founders, moi, settings, monitor).run()
 }
+
+fn founder(strain: &KnownStrain, panel: &Panel) -> Founder {
+    let given = panel.loci().zip(strain).filter_map(|(locus, &allele)| Some((locus, allele?)));
+    let terms = given.map(|(locus, allele)| (panel.slot(locus, allele) as u32, CERTAIN));
+    Founder { evidence: Evidence::sum(terms), count: 1.0 }
+}
+
+#[cfg(test)]
+mod tests;

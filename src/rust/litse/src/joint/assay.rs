@@ -48,6 +48,12 @@ const GUESS: Noise<Gamma> = Noise {
 /// for the strain: their rate is no higher and no more varied than this.
 const UNSIZED_FALSE: Gamma = Gamma { mean: 0.02, shape: 10.0 };
 
+/// The most that [`Assay::trace`] can be.
+const TRACE: f64 = 0.01;
+
+/// No pipeline is taken to drop alleles with more reads than this, whatever the data's fewest are.
+const MOST_FILTERED: f64 = 25.0;
+
 const OUTLIER_GUESS: Gamma = Gamma { mean: 0.02, shape: 1.5 };
 
 #[derive(Debug, Clone)]
@@ -84,7 +90,7 @@ impl Assay {
         Self {
             measure,
             fewest_reads: if measure == Measure::Reads {
-                reads.fold(f64::MAX, f64::min)
+                reads.fold(MOST_FILTERED, f64::min)
             } else {
                 0.0
             },
@@ -94,7 +100,7 @@ impl Assay {
             measured: vec![false; panel.n_loci()],
             outliers: vec![outlier; panel.n_loci()],
             floors: Floors::default(),
-            losses: Losses::new(panel.n_slots(), measure != Measure::Presence),
+            losses: Losses::new(panel.n_slots(), measure.is_sized()),
             artefacts: Artefacts::new(panel),
             stutter: Stutter::new(data),
             bias: Bias::new(vec![0.0; panel.n_slots()]),
@@ -119,7 +125,14 @@ impl Assay {
 
     /// Whether readings have proportions.
     pub fn is_sized(&self) -> bool {
-        self.measure != Measure::Presence
+        self.measure.is_sized()
+    }
+
+    /// The proportion under which a strain is not believed. Artefacts recur together, as from one bad
+    /// run, so on an assay that makes many of them a trace strain is more likely such a pattern.
+    pub fn trace(&self) -> f64 {
+        let dirt = ((self.samples.false_rate.mean - GUESS.false_rate.mean) / 0.05).clamp(0.0, 1.0);
+        TRACE * dirt
     }
 
     /// The noise of a sample that has not been looked at.
@@ -171,11 +184,7 @@ impl Assay {
         self.samples.dropout = Gamma { shape: dropout.shape.max(5.0), ..dropout };
 
         self.stutter = self.stutter.learn(&tally.stutter);
-        self.losses.learn(
-            &tally.losses,
-            self.samples.dropout.mean,
-            self.measure != Measure::Presence,
-        );
+        self.losses.learn(&tally.losses, self.samples.dropout.mean, self.measure.is_sized());
         if !self.is_sized() {
             let Gamma { mean, shape } = self.samples.false_rate;
             self.samples.false_rate =

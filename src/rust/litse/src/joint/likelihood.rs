@@ -6,10 +6,10 @@ pub mod detail;
 pub mod expect;
 pub mod factors;
 pub mod lanes;
+pub mod model;
 pub mod partition;
 pub mod peaks;
 pub mod prior;
-pub mod setting;
 pub mod subsets;
 
 use multiversion::multiversion;

@@ -11,7 +11,7 @@ use monitor::Stopped;
 use rayon::prelude::*;
 
 use self::trial::{Cause, Change, Trial};
-use super::likelihood::setting::Setting;
+use super::likelihood::model::Model;
 use super::population::Quirk;
 use super::sweep::Loop;
 use crate::ids::{LocusId, SampleId};
@@ -33,9 +33,9 @@ pub fn mend(state: &mut Loop, wary: bool) -> Result<Vec<LocusId>, Stopped> {
     let mut assay = state.assay.clone();
     suspects.iter().for_each(|&locus| assay.acquit(locus, &state.data.panel));
 
-    let setting = Setting::new(&assay, &state.population, state.settings);
+    let model = Model::new(&assay, &state.population, state.settings);
     let witnesses = witnesses(state);
-    let search = |&locus: &LocusId| Trial::new(state, &setting, locus, &witnesses).search();
+    let search = |&locus: &LocusId| Trial::new(state, &model, locus, &witnesses).search();
     let found: Vec<Vec<Change>> = suspects.par_iter().map(search).collect::<Result<_, _>>()?;
     let mut changed = Vec::new();
     for (&locus, changes) in suspects.iter().zip(found).filter(|(_, changes)| !changes.is_empty()) {
@@ -59,7 +59,7 @@ pub fn mend(state: &mut Loop, wary: bool) -> Result<Vec<LocusId>, Stopped> {
 /// For each strain, the chance that a mixed locus gives it the wrong allele in all its samples at
 /// once. We take it that as many oddities were missed as were found. One can mislead only about a
 /// strain that is never the greater part of a sample, and more samples do not cure it.
-pub fn doubts(state: &Loop) -> Vec<f64> {
+pub fn misleads(state: &Loop) -> Vec<f64> {
     let strains = &state.population.strains;
     let mut largest = vec![0.0f64; strains.len()];
     largest[..state.population.n_founders()].fill(1.0);

@@ -73,7 +73,8 @@ pub struct Population<'a> {
     /// Where readings have no sizes, the share of a sample's further strains that are faint.
     pub faint_share: f64,
     /// The number of strains that somebody holds, and the sum of their counts.
-    pub size: (f64, f64),
+    pub n_strains: f64,
+    pub n_draws: f64,
 }
 
 /// A sample's new answer: for each strain, which one it is, unless it is new, and the message.
@@ -99,7 +100,8 @@ impl<'a> Population<'a> {
             moi,
             kinship: Kinship::NONE,
             faint_share: 0.0,
-            size: (0.0, 0.0),
+            n_strains: 0.0,
+            n_draws: 0.0,
         };
         population.rebuild();
         population
@@ -107,6 +109,11 @@ impl<'a> Population<'a> {
 
     pub fn strain(&self, id: StrainId) -> &Strain {
         &self.strains[id.index()]
+    }
+
+    /// Whether relatives are not yet allowed.
+    pub fn is_warming_up(&self) -> bool {
+        self.kinship == Kinship::NONE
     }
 
     pub fn n_founders(&self) -> usize {
@@ -193,8 +200,8 @@ impl<'a> Population<'a> {
             self.index.toggle(id, &old.entries);
             self.index.toggle(id, &strain.entries);
         }
-        self.size.0 += f64::from(strain.count > 0.0) - f64::from(old.count > 0.0);
-        self.size.1 += strain.count - old.count;
+        self.n_strains += f64::from(strain.count > 0.0) - f64::from(old.count > 0.0);
+        self.n_draws += strain.count - old.count;
         *old = strain;
     }
 
@@ -241,7 +248,7 @@ impl<'a> Population<'a> {
             })
             .collect();
         self.strains.fill(Strain::default());
-        (self.index, self.size) = (Index::new(self.panel.n_slots()), (0.0, 0.0));
+        (self.index, self.n_strains, self.n_draws) = (Index::new(self.panel.n_slots()), 0.0, 0.0);
         for (id, strain) in strains.into_iter().enumerate() {
             self.put(StrainId::new(id), strain);
         }

@@ -6,6 +6,7 @@
 mod rank;
 mod spell;
 mod strains;
+mod ways;
 
 use monitor::Stopped;
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use self::spell::Spelling;
 use self::strains::Held;
 use super::assay::Noise;
 use super::likelihood::detail::Detail;
-use super::likelihood::setting::Setting;
+use super::likelihood::model::Model;
 use super::likelihood::Workspace;
 use super::odd_loci;
 use super::search::score::Scored;
@@ -37,6 +38,9 @@ const NOISY_CONCENTRATION: f64 = 10.0;
 /// A sample is too complex if the most strains leave this many credible peaks a locus unexplained.
 const SURPLUS: f64 = 0.15;
 
+/// So is one, at any MOI, whose strains leave this share of its signal unexplained.
+const UNEXPLAINED: f64 = 0.2;
+
 /// A set of strains, spelt out.
 struct Set {
     probability: f64,
@@ -46,8 +50,8 @@ struct Set {
 
 pub fn conclude(state: &Loop) -> Result<Vec<SampleFit>, Stopped> {
     state.monitor.begin("Ranking solutions", state.data.samples.len());
-    let setting = Setting::new(&state.assay, &state.population, state.settings);
-    let doubts = odd_loci::doubts(state);
+    let model = Model::new(&state.assay, &state.population, state.settings);
+    let misleads = odd_loci::misleads(state);
     let most = (state.settings.max_solutions as usize).clamp(1, MOST_SOLUTIONS);
     let answer = |work: &mut Workspace, at: usize| {
         let turn = state.turn(SampleId::new(at));
@@ -55,8 +59,8 @@ pub fn conclude(state: &Loop) -> Result<Vec<SampleFit>, Stopped> {
         if turn.sample.is_empty() {
             return Ok((SampleFit { status: Status::Empty, ..SampleFit::default() }, Vec::new()));
         }
-        turn.search(state.context(&setting), Effort::Climb, work, |search, detail| {
-            summarise(search, detail, &doubts, most)
+        turn.search(state.context(&model), Effort::Climb, work, |search, detail| {
+            summarise(search, detail, &misleads, most)
         })
     };
     let samples = (0..state.data.samples.len()).into_par_iter().with_max_len(8);
@@ -73,7 +77,7 @@ pub fn conclude(state: &Loop) -> Result<Vec<SampleFit>, Stopped> {
 fn summarise(
     search: &mut Search,
     detail: Detail,
-    doubts: &[f64],
+    misleads: &[f64],
     most: usize,
 ) -> (SampleFit, Vec<Held>) {
     let posterior = search.posterior();
@@ -85,13 +89,13 @@ fn summarise(
     let mut detail = Some(detail);
     let spell = |(probability, scored): (f64, Scored)| {
         let detail = detail.take().unwrap_or_else(|| search.detail(&scored.mixture));
-        let spelling = Spelling::new(search, &scored.mixture, &detail, doubts, most + 2);
+        let spelling = Spelling::new(search, &scored.mixture, &detail, misleads, most + 2);
         Set { probability, scored, spelling }
     };
     let sets: Vec<Set> = likely.into_iter().map(spell).collect();
     let ranked = rank::rank(&sets, &moi, most);
     let (call_chances, held) = strains::describe(&sets, &ranked[0], &search.shortlist);
-    let sized = search.setting.assay.is_sized();
+    let sized = search.model.assay.is_sized();
     let solutions: Vec<Solution> = ranked.iter().map(|one| one.solution(&sets, sized)).collect();
     let status = status(search, &solutions[0], &noise);
     let (carriages, noise) = (Vec::new(), Some(noise));
@@ -99,7 +103,7 @@ fn summarise(
 }
 
 fn sample_noise(search: &Search, noise: Noise, detail: &Detail) -> SampleNoise {
-    let (peaks, sized) = (search.peaks, search.setting.assay.is_sized());
+    let (peaks, sized) = (search.peaks, search.model.assay.is_sized());
     let mut false_chances = vec![1.0; peaks.peaks.len()];
     for (site, block, lane) in peaks.lanes() {
         for (peak, unclaimed) in peaks.seen(&detail.unclaimed, site, block, lane) {
@@ -118,7 +122,10 @@ fn status(search: &Search, best: &Solution, noise: &SampleNoise) -> Status {
     let peaks = search.peaks;
     let credible = peaks.peaks.iter().filter(|peak| peak.suspicion < 0.5);
     let surplus = credible.filter(|peak| noise.false_chances[peak.place] > 0.5).count() as f64;
-    if best.moi() == search.setting.max_moi && surplus > SURPLUS * peaks.sites.len() as f64 {
+    let unexplained =
+        peaks.peaks.iter().map(|peak| peak.proportion * f64::from(noise.false_chances[peak.place]));
+    let (loci, at_limit) = (peaks.sites.len() as f64, best.moi() == search.model.max_moi);
+    if (at_limit && surplus > SURPLUS * loci) || unexplained.sum::<f64>() > UNEXPLAINED * loci {
         Status::TooComplex
     } else if best.moi() > 1 && noise.concentration < NOISY_CONCENTRATION {
         Status::TooNoisy

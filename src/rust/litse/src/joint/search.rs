@@ -17,8 +17,8 @@ use self::score::{Scored, MARGIN};
 use self::shortlist::Shortlist;
 use super::likelihood::detail::Detail;
 use super::likelihood::lanes::Lanes;
+use super::likelihood::model::Model;
 use super::likelihood::peaks::Peaks;
-use super::likelihood::setting::Setting;
 use super::likelihood::Workspace;
 
 /// A climb ends after this many moves.
@@ -47,7 +47,7 @@ pub enum Effort {
 
 pub struct Search<'a> {
     pub peaks: &'a Peaks,
-    pub setting: &'a Setting<'a>,
+    pub model: &'a Model<'a>,
     pub shortlist: Shortlist<'a>,
     pub monitor: &'a Monitor,
     pub work: &'a mut Workspace,
@@ -95,7 +95,7 @@ impl Search<'_> {
     pub fn posterior(&self) -> Vec<(f64, &Scored)> {
         let best = self.visited[self.best()].0.score;
         let close =
-            self.visited.iter().map(|(set, _)| set).filter(|set| set.score > best - 2.0 * MARGIN);
+            self.visited.iter().map(|(set, _)| set).filter(|set| set.score >= best - 2.0 * MARGIN);
         let mut sets: Vec<_> = close.map(|set| ((set.score - best).exp(), set)).collect();
         sets.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
         let total: f64 = sets.iter().map(|(weight, _)| weight).sum();
@@ -104,7 +104,7 @@ impl Search<'_> {
 
     /// The posterior of MOI 1, 2, and so on, from that of the sets.
     pub fn moi(&self, sets: &[(f64, &Scored)]) -> Vec<f64> {
-        let mut moi = vec![0.0; self.setting.max_moi];
+        let mut moi = vec![0.0; self.model.max_moi];
         sets.iter().for_each(|(chance, set)| moi[set.mixture.moi() - 1] += chance);
         moi
     }
@@ -122,7 +122,7 @@ impl Search<'_> {
         let odd =
             outliers.sum::<f64>() + best.counts.false_rate.events + best.counts.dropout.events;
         let loose =
-            best.mixture.noise.concentration < 0.4 * self.setting.assay.samples.concentration.mean;
+            best.mixture.noise.concentration < 0.4 * self.model.assay.samples.concentration.mean;
         let mixed = self.peaks.sites[0].laid > 1;
         mixed
             && ((effort == Effort::Restart && best.mixture.has_new())
@@ -147,7 +147,7 @@ impl Search<'_> {
             if self.shortlist.crowded && !widened {
                 // What the proportions say of a new strain finds its match where presence cannot.
                 for new in (0..mixture.moi()).filter(|&part| mixture.parts[part].source.is_new()) {
-                    self.shortlist.extend(&detail.alleles[new], self.peaks, self.setting);
+                    self.shortlist.extend(&detail.alleles[new], self.peaks, self.model);
                     widened = true;
                 }
             }
@@ -210,7 +210,7 @@ impl Search<'_> {
             let precision =
                 set.mixture.noise.concentration.min(1e4) * self.peaks.sites.len() as f64;
             let gap = |(a, b): (&Part, &Part)| (a.proportion.sqrt() - b.proportion.sqrt()).powi(2);
-            same && (!self.setting.assay.is_sized()
+            same && (!self.model.assay.is_sized()
                 || pairs().map(gap).sum::<f64>() * precision < 12.0)
         })
     }

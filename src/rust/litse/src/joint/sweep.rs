@@ -10,13 +10,13 @@ use rayon::prelude::*;
 
 use super::assay::tally::Tally;
 use super::assay::Assay;
-use super::likelihood::setting::Setting;
+use super::likelihood::model::Model;
 use super::likelihood::Workspace;
 use super::population::process::{Kinship, MoiPrior};
 use super::population::{Founder, Population};
 use super::search::mixture::Source;
 use super::search::Effort;
-use super::visit::{Context, Memory, Turn};
+use super::turn::{Context, Memory, Turn};
 use super::{odd_loci, posterior, Settings};
 use crate::data::Data;
 use crate::fit::{Abundance, Fit, Iteration};
@@ -140,12 +140,12 @@ impl<'a> Loop<'a> {
     /// keep meeting confirm each other's alleles, so the first samples' mistakes would otherwise last.
     fn vote(&mut self) -> Result<(), Stopped> {
         self.monitor.begin("Pooling the samples' alleles", self.order.len());
-        let setting = Setting::new(&self.assay, &self.population, self.settings);
+        let model = Model::new(&self.assay, &self.population, self.settings);
         for batch in self.order.chunks(LARGEST_BATCH) {
             let vote = |work: &mut Workspace, &id: &SampleId| {
                 self.monitor
                     .advance(1)
-                    .map(|()| (id, self.turn(id).vote(self.context(&setting), work)))
+                    .map(|()| (id, self.turn(id).vote(self.context(&model), work)))
             };
             let answers: Vec<_> =
                 batch.par_iter().map_init(Workspace::default, vote).collect::<Result<_, _>>()?;
@@ -154,8 +154,8 @@ impl<'a> Loop<'a> {
         Ok(())
     }
 
-    pub fn context<'b>(&'b self, setting: &'b Setting) -> Context<'b> {
-        Context { population: &self.population, setting, monitor: self.monitor }
+    pub fn context<'b>(&'b self, model: &'b Model) -> Context<'b> {
+        Context { population: &self.population, model, monitor: self.monitor }
     }
 
     pub fn turn(&self, id: SampleId) -> Turn<'_> {
@@ -167,10 +167,10 @@ impl<'a> Loop<'a> {
         let number = self.trace.len();
         let Self { data, monitor, .. } = *self;
         monitor.begin(format!("Phasing, sweep {}", number + 1), self.order.len());
-        let setting = Setting::new(&self.assay, &self.population, self.settings);
+        let model = Model::new(&self.assay, &self.population, self.settings);
         let mut tally = Tally::new(&data.panel);
         for batch in batches(&self.order, number) {
-            let context = self.context(&setting);
+            let context = self.context(&model);
             let take_turn = |work: &mut Workspace, &id: &SampleId| {
                 let turn = self.turn(id);
                 let effort = if turn.memory.moved { Effort::Restart } else { effort };
@@ -216,7 +216,7 @@ impl<'a> Loop<'a> {
                 }
             }
         }
-        self.population.moi = MoiPrior::new(moi, if self.assay.is_sized() { 0.0 } else { 0.5 });
+        self.population.moi = MoiPrior::new(moi, if self.assay.is_sized() { 0.02 } else { 0.5 });
         if !self.assay.is_sized() {
             let further =
                 || self.memories.iter().map(|memory| memory.parts.len().saturating_sub(1));
@@ -228,7 +228,7 @@ impl<'a> Loop<'a> {
             self.population.faint_share =
                 (faint.count() as f64 + 2.0) / (further().sum::<usize>() as f64 + 10.0);
         }
-        if self.population.kinship != Kinship::NONE {
+        if !self.population.is_warming_up() {
             self.population.kinship = kinship.shares();
         }
     }

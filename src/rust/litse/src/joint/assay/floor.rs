@@ -18,6 +18,19 @@ pub struct Floor {
     pub chance: f64,
 }
 
+impl Floor {
+    /// As high as a sample's smallest reading allows, if that is near a floor at all. A search starts
+    /// here: under a low floor it would never find the strain whose losses speak for a high one.
+    pub fn at_its_highest(self, smallest: f64) -> Self {
+        let near = smallest < LEVELS[LEVELS.len() - 1];
+        if near {
+            Self { proportion: self.proportion.max((0.8 * smallest).min(0.05)), chance: 1.0 }
+        } else {
+            self
+        }
+    }
+}
+
 /// How common each level is among the samples.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Floors(ByLevel);

@@ -5,7 +5,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::data::{Data, Measure, Panel, Reading};
+use crate::data::{Data, Panel, Reading};
 use crate::ids::LocusId;
 
 /// The longest repeat unit.
@@ -66,7 +66,7 @@ impl Stutter {
     /// A first guess that needs no strains: small neighbours that lie on one side of a large peak
     /// more often than on the other are stutter.
     pub fn new(data: &Data) -> Self {
-        let sized = data.measure != Measure::Presence;
+        let sized = data.measure.is_sized();
         let mut tally = StutterTally::new(&data.panel);
         let lengths: Vec<bool> = data.panel.loci().map(|l| has_lengths(&data.panel, l)).collect();
         for reading in data.samples.iter().flat_map(|sample| sample.readings()) {

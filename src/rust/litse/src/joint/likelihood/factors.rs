@@ -11,8 +11,11 @@ use crate::joint::MAX_MOI;
 /// At an outlier, the chance that an allele is lost, and the rate of false alleles of any size.
 pub const OUTLIER_ERROR: f64 = 0.1;
 
-/// The density of a t on 7 degrees of freedom with variance 1, over the normal's at 0. Its tails
-/// forgive the quirks of real assays, and it takes no exponential.
+/// The peak density of [`bell`]'s distribution, over the normal's.
+const BELL_PEAK: f64 = 1.1418;
+
+/// The shape of a t distribution on 7 degrees of freedom with variance 1, at a squared residual.
+/// Its tails forgive the quirks of real assays, and it takes no exponential.
 #[inline(always)]
 fn bell(square: Lanes) -> Lanes {
     let root = 5.0 / (square.min(Lanes::splat(1e5)) + 5.0);
@@ -94,10 +97,10 @@ impl Factors<'_> {
             self.fill_unseen(block, lost, unseen);
         }
         let (precision, unmixed) = (concentration * block.mixed, 1.0 - block.mixed);
-        let closure = (block.closure / root / 1.1418) * block.mixed + unmixed;
+        let closure = (block.closure / root / BELL_PEAK) * block.mixed + unmixed;
         for (factors, at) in rows {
             let row = &self.peaks.rows[at];
-            let height = (row.height * root * block.mixed * 1.1418 + unmixed * row.present)
+            let height = (row.height * root * block.mixed * BELL_PEAK + unmixed * row.present)
                 / (row.fragility * noise.dropout + 1.0);
             self.fill_priors(at, height, factors);
             // With every strain on one allele there is nothing to scatter.
@@ -130,7 +133,7 @@ impl Factors<'_> {
         for (factors, at) in rows {
             let row = &self.peaks.rows[at];
             self.fill_priors(at, row.present * (1.0 - OUTLIER_ERROR), factors);
-            factors[0] = row.false_density(false_rate) + row.share * OUTLIER_ERROR;
+            factors[0] = row.false_density(false_rate) + row.stray * OUTLIER_ERROR;
         }
     }
 

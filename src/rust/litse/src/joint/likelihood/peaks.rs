@@ -7,7 +7,8 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 use super::lanes::{Lanes, WIDTH};
-use super::setting::Setting;
+use super::model::Model;
+use super::prior::MUTATION;
 use crate::data::{Measure, Reading, Sample};
 use crate::ids::{AlleleId, LocusId};
 use crate::joint::assay::artefacts;
@@ -35,6 +36,8 @@ pub struct Peak {
     pub artefact: f64,
     /// Its share of the locus's false alleles.
     share: f64,
+    /// 1, falling to nearly 0 for a peak too dominant to be false.
+    room: f64,
 }
 
 /// One locus that was read.
@@ -89,6 +92,8 @@ pub struct Row {
     pub stutter: Lanes,
     /// Its share of the locus's false alleles.
     pub share: Lanes,
+    /// The same at an outlier, where its size counts only if it is dominant.
+    pub stray: Lanes,
     /// The odds that it would have been lost, for each unit of the dropout rate.
     pub fragility: Lanes,
 }
@@ -110,18 +115,18 @@ impl Peaks {
     /// `own_artefacts` is what the sample last added to each of its alleles' records.
     pub fn new(
         sample: &Sample,
-        setting: &Setting,
+        model: &Model,
         floor: Floor,
         scale: Scale,
         own_artefacts: &[f32],
     ) -> Self {
         let mut peaks = Vec::with_capacity(own_artefacts.len());
-        let read = |reading| Site::new(&reading, setting, own_artefacts, &mut peaks);
+        let read = |reading| Site::new(&reading, model, own_artefacts, &mut peaks);
         let mut sites: Vec<Site> = sample.readings().map(read).collect();
         sites.sort_by_key(|site| std::cmp::Reverse(site.laid));
-        let false_exposure = sites.iter().map(|s| setting.assay.artefacts.at_locus(s.locus)).sum();
+        let false_exposure = sites.iter().map(|s| model.assay.artefacts.at_locus(s.locus)).sum();
         let mut rows = Vec::new();
-        let lay = |sites: &[Site]| Block::new(sites, &peaks, setting, floor, scale, &mut rows);
+        let lay = |sites: &[Site]| Block::new(sites, &peaks, model, floor, scale, &mut rows);
         let blocks = sites.chunks(WIDTH).map(lay).collect();
         Self { peaks, sites, blocks, rows, floor, scale, false_exposure }
     }
@@ -136,9 +141,15 @@ impl Peaks {
         let mut terms = vec![(0, 0.0); self.peaks.len()];
         for (site, block, lane) in self.lanes() {
             let rows = &message[self.blocks[block].rows.clone()];
-            let unseen = rows[0][lane].max(1e-100);
+            // Whatever the strain's allele, this copy may have mutated to one that was seen.
+            let shares =
+                self.rows[self.blocks[block].rows.clone()].iter().map(|row| row.share[lane]);
+            let mutated = MUTATION
+                * shares.zip(rows).map(|(share, row)| share * row[lane]).sum::<f64>()
+                + 1e-100;
+            let unseen = rows[0][lane] + mutated;
             for (peak, row) in self.laid(site).iter().zip(&rows[1..]) {
-                let ratio = (row[lane] / unseen).clamp(1e-12, 1e12) as f32;
+                let ratio = ((row[lane] + mutated) / unseen) as f32;
                 terms[peak.place] = (peak.slot as u32, ratio.ln());
             }
         }
@@ -164,13 +175,14 @@ impl Peaks {
 }
 
 impl Site {
-    fn new(reading: &Reading, setting: &Setting, own: &[f32], all: &mut Vec<Peak>) -> Self {
-        let (Setting { panel, assay, frequencies, .. }, locus) = (setting, reading.locus);
+    fn new(reading: &Reading, model: &Model, own: &[f32], all: &mut Vec<Peak>) -> Self {
+        let (Model { panel, assay, frequencies, .. }, locus) = (model, reading.locus);
         let slot = |allele: AlleleId| panel.slot(locus, allele);
         let share = |slot: usize| artefacts::share(frequencies[slot], panel.n_alleles(locus));
         let seen: f64 = reading.alleles.iter().map(|&allele| share(slot(allele))).sum();
         let opening = 1.0 / (1.0 - seen).max(0.3);
         let start = all.len();
+        let depth = if assay.measure == Measure::Reads { reading.total } else { f64::INFINITY };
         for (at, (&allele, &proportion)) in
             reading.alleles.iter().zip(reading.proportions).enumerate()
         {
@@ -179,13 +191,30 @@ impl Site {
             let share = (opening * share(slot)).min(1.0);
             let size =
                 if assay.is_sized() { assay.artefacts.size_density(proportion) } else { 1.0 };
-            let rate = assay.artefacts.at_locus(locus) * assay.artefacts.proneness(slot, own);
+            // A false allele that is nearly the whole locus needs all the true ones gone as well.
+            let room = if assay.is_sized() {
+                (2.0 * (1.0 - proportion) + 5.0 / depth).clamp(1e-3, 1.0).powi(2)
+            } else {
+                1.0
+            };
+            let rate =
+                room * assay.artefacts.at_locus(locus) * assay.artefacts.proneness(slot, own);
             let (artefact, echo) = (rate * share * size, assay.stutter.echo(panel, reading, at));
             // A sample has two strains or so, of any size.
             let false_density = assay.samples.false_rate.mean * artefact + echo.intensity;
             let suspicion = false_density / (false_density + 3.0 * frequencies[slot]);
-            let corrected = (proportion - echo.expected).max(0.3 * proportion) / setting.bias[slot];
-            all.push(Peak { slot, place, proportion, corrected, suspicion, echo, artefact, share });
+            let corrected = (proportion - echo.expected).max(0.3 * proportion) / model.bias[slot];
+            all.push(Peak {
+                slot,
+                place,
+                proportion,
+                corrected,
+                suspicion,
+                echo,
+                artefact,
+                share,
+                room,
+            });
         }
         let peaks = &mut all[start..];
         let credit = |peak: &Peak| peak.corrected * (1.0 - peak.suspicion);
@@ -193,8 +222,8 @@ impl Site {
         // The tallest peak counts in full, for something was there.
         let total = peaks[0].corrected + peaks[1..].iter().map(credit).sum::<f64>();
         peaks.iter_mut().for_each(|peak| peak.corrected /= total);
-        let depth = if assay.measure == Measure::Reads { reading.total } else { f64::INFINITY };
-        let laid = peaks.len().min(setting.most_alleles());
+
+        let laid = peaks.len().min(model.most_alleles());
         Self { locus, peaks: start..all.len(), laid, opening, total, depth }
     }
 }
@@ -210,40 +239,41 @@ impl Block {
     fn new(
         sites: &[Site],
         peaks: &[Peak],
-        setting: &Setting,
+        model: &Model,
         floor: Floor,
         scale: Scale,
         rows: &mut Vec<Row>,
     ) -> Self {
-        let (assay, start) = (setting.assay, rows.len());
+        let (assay, start) = (model.assay, rows.len());
         let blank = Row { slots: [NO_SLOT; WIDTH], stutter: Lanes::ONE, ..Row::default() };
         rows.resize(start + 1 + sites[0].laid, blank);
         let mut block = Self { rows: start..rows.len(), ..Self::default() };
         for lane in 0..WIDTH {
             let site = &sites[lane.min(sites.len() - 1)];
             let (mut unseen, mut variance) = (1.0, 0.0);
-            let mut sums = setting.sums[site.locus.index()];
+            let mut sums = model.sums[site.locus.index()];
             for (row, peak) in
                 rows[start + 1..].iter_mut().zip(&peaks[site.peaks.clone()][..site.laid])
             {
-                let frequency = setting.frequencies[peak.slot];
+                let frequency = model.frequencies[peak.slot];
                 let signal = scale.signal(peak.corrected);
                 let slope = scale.slope(peak.corrected, signal);
                 row.slots[lane] = peak.slot as u32;
                 row.present[lane] = 1.0;
                 row.frequency[lane] = frequency;
                 row.signal[lane] = signal;
-                row.height[lane] = slope / (TAU.sqrt() * setting.bias[peak.slot] * site.total);
+                row.height[lane] = slope / (TAU.sqrt() * model.bias[peak.slot] * site.total);
                 row.artefact[lane] = peak.artefact;
                 row.stutter[lane] = peak.echo.intensity;
                 row.share[lane] = peak.share;
+                row.stray[lane] = peak.share * peak.room;
                 row.fragility[lane] =
                     assay.losses.at_size(peak.corrected) * assay.losses.proneness[peak.slot];
                 unseen -= frequency;
-                sums = setting.tally(sums, peak.slot, -frequency);
+                sums = model.tally(sums, peak.slot, -frequency);
                 variance += 1.0 / (slope * slope);
             }
-            let unseen = if site.laid < setting.panel.n_alleles(site.locus) { unseen } else { 0.0 };
+            let unseen = if site.laid < model.panel.n_alleles(site.locus) { unseen } else { 0.0 };
             let floor = floor.proportion.max(assay.fewest_reads / site.depth).min(0.5);
             rows[start].frequency[lane] = unseen;
             block.used[lane] = f64::from(lane < sites.len());

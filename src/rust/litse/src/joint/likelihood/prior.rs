@@ -1,13 +1,17 @@
 //! What is known of a strain before the sample at hand is read, laid out like its peaks.
 
 use super::lanes::{Lanes, Product};
+use super::model::Model;
 use super::peaks::Peaks;
-use super::setting::Setting;
 use crate::ids::LocusId;
 use crate::joint::population::Quirk;
 
 /// No allele is ruled out beyond this, which keeps every locus's likelihood above zero.
 const LEAST_CHANCE: f64 = 1e-12;
+
+/// The chance that a sample's copy of a strain has another allele at a locus. Without it, a mutant
+/// of a common strain, such as a resistant one, would be called as the common strain.
+pub const MUTATION: f64 = 1e-4;
 
 #[derive(Debug, Clone, Default)]
 pub struct Prior {
@@ -31,7 +35,7 @@ impl Prior {
     pub fn from_loci<'a>(
         profile: impl Fn(LocusId) -> (f64, &'a [(u32, f32)]),
         peaks: &Peaks,
-        setting: &Setting,
+        model: &Model,
     ) -> Self {
         let mut rows: Vec<Lanes> = peaks.rows.iter().map(|row| row.frequency).collect();
         let mut unseen: Vec<_> = peaks.blocks.iter().map(|block| block.unseen).collect();
@@ -46,12 +50,18 @@ impl Prior {
                 let row = layout.iter().position(|row| row.slots[lane] == slot).unwrap_or(0);
                 rows[row][lane] += f64::from(excess);
                 if row == 0 {
-                    sums = setting.tally(sums, slot as usize, f64::from(excess));
+                    sums = model.tally(sums, slot as usize, f64::from(excess));
                 }
             }
             (0..2).for_each(|at| unseen[block][at][lane] = sums[at]);
         }
-        Self::finish(rows, unseen, peaks)
+        let mut prior = Self::finish(rows, unseen, peaks);
+        prior
+            .rows
+            .iter_mut()
+            .zip(&peaks.rows)
+            .for_each(|(chance, row)| *chance += row.share * MUTATION);
+        prior
     }
 
     pub fn with_quirks(mut self, quirks: &[Quirk], peaks: &Peaks) -> Self {

@@ -7,8 +7,8 @@ use monitor::Stopped;
 use super::is_pure;
 use crate::data::Sample;
 use crate::ids::{LocusId, SampleId, StrainId};
+use crate::joint::likelihood::model::Model;
 use crate::joint::likelihood::prior::Prior;
-use crate::joint::likelihood::setting::Setting;
 use crate::joint::likelihood::Workspace;
 use crate::joint::population::profile::Evidence;
 use crate::joint::population::{Holding, Quirk};
@@ -47,7 +47,7 @@ pub type Change = (Cause, f64);
 #[derive(Clone)]
 pub struct Trial<'a> {
     state: &'a Loop<'a>,
-    setting: Setting<'a>,
+    model: Model<'a>,
     locus: LocusId,
     /// Each with this locus alone.
     samples: Vec<(SampleId, Sample)>,
@@ -59,12 +59,7 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(
-        state: &'a Loop,
-        setting: &Setting<'a>,
-        locus: LocusId,
-        witnesses: &[SampleId],
-    ) -> Self {
+    pub fn new(state: &'a Loop, model: &Model<'a>, locus: LocusId, witnesses: &[SampleId]) -> Self {
         let alone = |&id: &SampleId| {
             let reading = state.data.sample(id).reading(locus)?;
             let values = reading.alleles.iter().zip(reading.proportions);
@@ -94,7 +89,7 @@ impl<'a> Trial<'a> {
         let yields = known.keys().filter_map(quirk).collect();
         Self {
             state,
-            setting: setting.clone(),
+            model: model.clone(),
             locus,
             samples,
             known,
@@ -106,9 +101,8 @@ impl<'a> Trial<'a> {
     /// The changes that are worth making. An earlier round may have blamed the wrong cause, so its
     /// changes are also taken back, to see whether others do better.
     pub fn search(mut self) -> Result<Vec<Change>, Stopped> {
-        let slots = self.setting.panel.slots(self.locus);
-        let biased =
-            slots.filter(|&slot| self.setting.ln_bias(slot).abs() > 1.0).map(Cause::Allele);
+        let slots = self.model.panel.slots(self.locus);
+        let biased = slots.filter(|&slot| self.model.ln_bias(slot).abs() > 1.0).map(Cause::Allele);
         let earlier: Vec<Cause> =
             biased.chain(self.yields.keys().copied().map(Cause::Strain)).collect();
         let (score, mut changes) = self.clone().improve()?;
@@ -134,7 +128,7 @@ impl<'a> Trial<'a> {
             for &cause in &causes {
                 let jumps = match cause {
                     Cause::Allele(slot) => {
-                        BIAS_JUMPS.map(|jump| self.setting.ln_bias(slot) + jump).to_vec()
+                        BIAS_JUMPS.map(|jump| self.model.ln_bias(slot) + jump).to_vec()
                     }
                     Cause::Strain(_) => YIELD_JUMPS.to_vec(),
                 };
@@ -173,7 +167,7 @@ impl<'a> Trial<'a> {
     /// Makes a change, and returns the one that undoes it.
     fn apply(&mut self, (cause, ln): Change) -> Change {
         let old = match cause {
-            Cause::Allele(slot) => self.setting.set_bias(self.locus, slot, ln),
+            Cause::Allele(slot) => self.model.set_bias(self.locus, slot, ln),
             Cause::Strain(strain) => self.yields.insert(strain, ln).unwrap_or(0.0),
         };
         (cause, old)
@@ -186,7 +180,7 @@ impl<'a> Trial<'a> {
             let mixed = sample.readings().filter(|reading| reading.alleles.len() > 1);
             let alleles = mixed
                 .flat_map(|r| r.alleles)
-                .map(|&a| Cause::Allele(self.setting.panel.slot(self.locus, a)));
+                .map(|&a| Cause::Allele(self.model.panel.slot(self.locus, a)));
             let strains = self.state.population.holdings[id.index()]
                 .iter()
                 .map(|held| Cause::Strain(held.strain));
@@ -201,22 +195,22 @@ impl<'a> Trial<'a> {
 
     /// The log chance of the readings, each given those before it.
     fn ln_evidence(&mut self, most_concentration: f64) -> f64 {
-        let Self { state, setting, locus, samples, yields, work, .. } = self;
+        let Self { state, model, locus, samples, yields, work, .. } = self;
         let (mut known, mut total) = (self.known.clone(), 0.0);
         for (id, sample) in samples.iter() {
             let (turn, holdings) = (state.turn(*id), &state.population.holdings[id.index()]);
-            let peaks = turn.peaks(sample, &[], setting);
+            let peaks = turn.peaks(sample, &[], model);
             let prior = |held: &Holding| {
                 let (base, excesses) = known[&held.strain]
-                    .at_one_locus(setting.panel.n_alleles(*locus), &setting.frequencies);
+                    .at_one_locus(model.panel.n_alleles(*locus), &model.frequencies);
                 let quirk =
                     yields.get(&held.strain).map(|&ln_yield| Quirk { locus: *locus, ln_yield });
-                Prior::from_loci(|_| (base, &excesses), &peaks, setting)
+                Prior::from_loci(|_| (base, &excesses), &peaks, model)
                     .with_quirks(quirk.as_slice(), &peaks)
             };
             let priors: Vec<Prior> = holdings.iter().map(prior).collect();
             let (ln_likelihood, messages) =
-                turn.replay(&peaks, &priors, most_concentration, setting, work);
+                turn.replay(&peaks, &priors, most_concentration, model, work);
             total += ln_likelihood;
             for (held, message) in holdings.iter().zip(messages) {
                 known.entry(held.strain).or_default().add(message.terms());

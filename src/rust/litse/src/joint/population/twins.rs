@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use statrs::function::gamma::ln_gamma;
 
 use super::index::{Query, QUERY_LOCI};
-use super::process::{Kinship, DIVERGENCES};
+use super::process::DIVERGENCES;
 use super::profile::Evidence;
 use super::{Population, Strain};
 use crate::ids::{SampleId, StrainId};
@@ -44,12 +44,15 @@ pub fn merge(population: &mut Population, restless: &[SampleId]) -> Vec<SampleId
         let apart = holders[gone.index()].iter().all(|sample| {
             population.holdings[sample.index()].iter().all(|held| held.strain != kept)
         });
-        let allowed = apart || population.kinship == Kinship::NONE;
+        let allowed = apart || population.is_warming_up();
         if a.count == 0.0 || b.count == 0.0 || !allowed || ln_odds(population, a, b) <= 0.0 {
             continue;
         }
         let terms = a.evidence.terms().chain(b.evidence.terms());
-        let merged = population.make_strain(kept, a.count + b.count, terms);
+        let mut merged = population.make_strain(kept, a.count + b.count, terms);
+        let others =
+            b.quirks.iter().filter(|other| a.quirks.iter().all(|own| own.locus != other.locus));
+        merged.quirks.extend(others);
         population.put(kept, merged);
         population.put(gone, Strain::default());
         let moved = std::mem::take(&mut holders[gone.index()]);
@@ -101,13 +104,13 @@ fn ln_odds(population: &Population, a: &Strain, b: &Strain) -> f64 {
         }
         related += ((1.0 - divergence) * (together - a - b).exp() + divergence).ln();
     }
-    let (process, strains) = (population.process, population.size.0);
+    let (process, strains) = (population.process, population.n_strains);
     let size = |count: f64| ln_gamma(process.weight(count.max(1.0)));
     let prior = size(a.count + b.count) + size(1.0) - size(a.count) - size(b.count);
     related += (population.kinship.relative / strains).ln();
     let odds = same + prior - process.new_weight(strains - 1.0).ln() - related.max(0.0);
-    let lumps = population.kinship == Kinship::NONE
-        && clashes.len() as f64 <= LUMPED * panel.n_loci() as f64;
+    let lumps =
+        population.is_warming_up() && clashes.len() as f64 <= LUMPED * panel.n_loci() as f64;
     if lumps {
         odds.max(same - clashes.iter().sum::<f64>() - 2.0 * strains.ln() - BEYOND_CHANCE)
     } else {

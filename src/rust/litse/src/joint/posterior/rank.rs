@@ -1,5 +1,6 @@
 //! Ranks a sample's solutions. Sets that spell the same haplotypes add up.
 
+use std::collections::HashMap;
 use std::f64::consts::LN_2;
 
 use super::Set;
@@ -82,11 +83,13 @@ fn solutions_of(sets: &[Set], at: usize, most: usize) -> Vec<Ranked> {
 /// Adds up the solutions that have the same haplotypes, and sorts them.
 fn add_up(mut all: Vec<Ranked>) -> Vec<Ranked> {
     let falling = |a: &Ranked, b: &Ranked| b.ln_probability.total_cmp(&a.ln_probability);
-    let within = |a: &Ranked, b: &Ranked| a.haplotypes.iter().all(|h| b.haplotypes.contains(h));
     all.sort_by(falling);
-    let mut ranked: Vec<Ranked> = Vec::new();
+    let (mut ranked, mut places) = (Vec::<Ranked>::new(), HashMap::new());
     for next in all {
-        match ranked.iter_mut().find(|old| within(old, &next) && within(&next, old)) {
+        let mut key = next.haplotypes.clone();
+        key.sort_unstable();
+        let place = *places.entry(key).or_insert(ranked.len());
+        match ranked.get_mut(place) {
             Some(old) => {
                 old.ln_probability += (next.ln_probability - old.ln_probability).exp().ln_1p()
             }

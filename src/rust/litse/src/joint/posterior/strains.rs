@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::rank::Ranked;
-use super::spell::Chances;
+use super::ways::Chances;
 use super::Set;
 use crate::fit::{AlleleChance, Carriage};
 use crate::ids::{AlleleId, LocusId, StrainId};
@@ -20,6 +20,8 @@ const LEAST_NEW: f64 = 0.05;
 pub struct Held {
     pub strain: Option<StrainId>,
     pub carriage: Carriage,
+    /// Whether it is in the best solution.
+    called: bool,
 }
 
 /// The chance of each allele of the `best` solution, over all the sets, and every strain that the
@@ -49,7 +51,10 @@ pub fn describe(sets: &[Set], best: &Ranked, shortlist: &Shortlist) -> (Vec<f32>
         }
         calls.extend(chances.into_iter().map(|chance| chance.min(1.0) as f32));
         let chances = &own.spelling.chances[called];
-        held.push(Held::new(strain(own, called), haplotype.clone(), probability, chances));
+        held.push(Held {
+            called: true,
+            ..Held::new(strain(own, called), haplotype.clone(), probability, chances)
+        });
     }
     for (set, matched) in sets.iter().zip(matched) {
         for part in (0..set.scored.mixture.moi()).filter(|part| matched >> part & 1 == 0) {
@@ -112,7 +117,7 @@ impl Held {
             }
         }
         let (probability, novel) = (probability.min(1.0), strain.is_none());
-        Self { strain, carriage: Carriage { haplotype, probability, novel, doubts } }
+        Self { strain, called: false, carriage: Carriage { haplotype, probability, novel, doubts } }
     }
 
     /// Takes another spelling. Its own view of a locus where they disagree stays in its doubts.
@@ -128,16 +133,21 @@ impl Held {
     }
 }
 
-/// Gives all the carriages of a shared strain the spelling of its surest holder.
+/// A strain that a sample may hold, outside its best solution, takes the spelling of its surest
+/// holder. One in the best solution keeps that solution's spelling.
 pub fn agree_on_spellings(samples: &mut [Vec<Held>]) {
     let mut surest: HashMap<StrainId, (f64, Haplotype)> = HashMap::new();
-    for Held { strain, carriage } in samples.iter().flatten() {
-        let Some(strain) = *strain else { continue };
-        if surest.get(&strain).map_or(true, |(most, _)| carriage.probability > *most) {
-            surest.insert(strain, (carriage.probability, carriage.haplotype.clone()));
+    for held in samples.iter().flatten() {
+        let (Some(strain), Carriage { haplotype, probability, .. }) = (held.strain, &held.carriage)
+        else {
+            continue;
+        };
+        let standing = probability + f64::from(held.called);
+        if surest.get(&strain).map_or(true, |(most, _)| standing > *most) {
+            surest.insert(strain, (standing, haplotype.clone()));
         }
     }
-    for held in samples.iter_mut().flatten() {
+    for held in samples.iter_mut().flatten().filter(|held| !held.called) {
         if let Some(strain) = held.strain {
             held.respell(&surest[&strain].1);
         }

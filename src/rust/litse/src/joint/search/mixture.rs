@@ -3,9 +3,10 @@
 use crate::joint::assay::scale::Scale;
 use crate::joint::assay::{Assay, Noise};
 use crate::joint::likelihood::subsets::Subsets;
+use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
 
 /// Where a strain of the sample comes from. A `usize` is a place in the shortlist, but for a
-/// sibling's; a `u8` is a place in [`crate::joint::population::process::DIVERGENCES`].
+/// sibling's; a `u8` is a place in [`DIVERGENCES`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     /// Other samples hold it, or the user gave it.
@@ -20,6 +21,16 @@ pub enum Source {
 }
 
 impl Source {
+    /// The share of its loci that it draws afresh, and does not copy.
+    pub fn divergence(self) -> f64 {
+        match self {
+            Self::Shared(_) => 0.0,
+            Self::New => 1.0,
+            Self::Cross(..) => CROSS_NOVELTY,
+            Self::Relative(_, level) | Self::Sibling(_, level) => DIVERGENCES[usize::from(level)],
+        }
+    }
+
     pub fn is_new(self) -> bool {
         !matches!(self, Self::Shared(_))
     }
@@ -69,11 +80,16 @@ impl Mixture {
         self.parts.iter().any(|part| part.source.is_new())
     }
 
-    /// Whether both have as many strains, and the same shared ones.
+    /// Whether both have as many strains, and the same shared ones, leaving aside mere traces.
     pub fn shares_like(&self, other: &Self) -> bool {
-        let within =
-            |a: &Self, b: &Self| a.parts.iter().all(|p| p.source.is_new() || b.holds(p.source));
-        self.moi() == other.moi() && within(self, other) && within(other, self)
+        let sources = |mixture: &Self| {
+            let parts = mixture.parts.iter().filter(|part| part.proportion > 0.02);
+            let mut sources: Vec<_> =
+                parts.map(|part| (!part.source.is_new()).then_some(part.source)).collect();
+            sources.sort_unstable();
+            sources
+        };
+        sources(self) == sources(other)
     }
 
     /// The places of the parts, the smallest first.

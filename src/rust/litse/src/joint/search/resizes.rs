@@ -4,6 +4,7 @@ use super::mixture::{Mixture, Source};
 use super::{Search, Start};
 use crate::joint::likelihood::detail::Detail;
 use crate::joint::likelihood::lanes::Lanes;
+use crate::joint::likelihood::peaks::Block;
 
 impl Search<'_> {
     /// Mixtures with a strain more or a strain fewer, or with two strains' proportions swapped.
@@ -13,10 +14,10 @@ impl Search<'_> {
         if mixture.moi() > 1 {
             starts.extend(self.dispensable(mixture, detail).map(Start::Far));
         }
-        if mixture.moi() < self.setting.max_moi {
+        if mixture.moi() < self.model.max_moi {
             starts.extend(self.additions(mixture, detail, &by_size).into_iter().map(Start::Far));
         }
-        if self.setting.assay.is_sized() {
+        if self.model.assay.is_sized() {
             let unlike = |pair: &&[usize]| {
                 let (a, b) = (mixture.parts[pair[0]].source, mixture.parts[pair[1]].source);
                 a.is_new() != b.is_new()
@@ -25,21 +26,48 @@ impl Search<'_> {
                 by_size.windows(2).filter(unlike).map(|p| Start::Far(mixture.swap(p[0], p[1]))),
             );
         }
+        starts.extend(self.crossings(mixture, detail).into_iter().map(Start::Far));
         if self.shortlist.allows_faint() {
             starts.extend(self.fadings(mixture, detail).into_iter().map(Start::Near));
         }
         starts
     }
 
+    /// The number of loci where a part is on an unseen allele.
+    fn lost(&self, detail: &Detail, at: usize) -> f64 {
+        let unseen = |block: &Block| (detail.alleles[at][block.rows.start] * block.used).sum();
+        self.peaks.blocks.iter().map(unseen).sum()
+    }
+
+    /// A shared strain that lost many alleles may instead be a larger cross of itself with a strain
+    /// beside it, whose alleles it has at those loci.
+    fn crossings(&self, mixture: &Mixture, detail: &Detail) -> Vec<Mixture> {
+        let shared = || {
+            let place = |at: usize| match mixture.parts[at].source {
+                Source::Shared(place) => Some((at, place)),
+                _ => None,
+            };
+            mixture.by_size().into_iter().rev().filter_map(place)
+        };
+        let many = 2.0 + 0.1 * self.peaks.sites.len() as f64;
+        let mut crossings = Vec::new();
+        for (at, own) in shared()
+            .filter(|&(at, _)| self.shortlist.allows_kin() && self.lost(detail, at) > many)
+            .take(2)
+        {
+            for (_, other) in shared().filter(|&(beside, _)| beside != at).take(2) {
+                let mut crossed =
+                    mixture.replace(at, Source::Cross(own.min(other), own.max(other)));
+                crossed.parts[at].proportion *= 1.7;
+                crossed.normalise();
+                crossings.push(crossed);
+            }
+        }
+        crossings
+    }
+
     /// Mixtures with a faint strain more, or with one strain's faintness changed.
     fn fadings(&self, mixture: &Mixture, detail: &Detail) -> Vec<Mixture> {
-        let lost = |at: usize| -> f64 {
-            self.peaks
-                .blocks
-                .iter()
-                .map(|block| (detail.alleles[at][block.rows.start] * block.used).sum())
-                .sum()
-        };
         let clear = mixture.parts.iter().filter(|part| !part.is_faint()).count();
         let mut fadings = Vec::new();
         for (at, part) in mixture.parts.iter().enumerate() {
@@ -47,12 +75,12 @@ impl Search<'_> {
                 fadings.extend(
                     (part.faintness < 0.4).then(|| mixture.clone().with_faintness(at, 0.0)),
                 );
-            } else if clear > 1 && (part.source.is_new() || lost(at) > 1.0) {
+            } else if clear > 1 && (part.source.is_new() || self.lost(detail, at) > 1.0) {
                 fadings.push(mixture.clone().with_faintness(at, 0.4));
             }
         }
         let open = self.open_rows(detail);
-        if mixture.moi() < self.setting.max_moi && self.unexplained(&open).0 > 0.5 {
+        if mixture.moi() < self.model.max_moi && self.unexplained(&open).0 > 0.5 {
             let shared = self
                 .promising(mixture, &open)
                 .into_iter()
@@ -127,7 +155,7 @@ impl Search<'_> {
                 }
             }
         }
-        if self.setting.assay.is_sized() {
+        if self.model.assay.is_sized() {
             // Two strains may hide in one that is new, but hardly in one that other samples hold.
             let new = by_size.iter().rev().filter(|&&at| mixture.parts[at].source.is_new());
             let mixed = |&&at: &&usize| mixture.moi() > 1 && mixture.parts[at].proportion > 0.06;
@@ -141,11 +169,9 @@ impl Search<'_> {
     fn unexplained(&self, open: &[Lanes]) -> (f64, f64) {
         let mut peaks = vec![(0.03, 0.1)];
         for (site, block, lane) in self.peaks.lanes() {
-            let rows = &open[self.peaks.blocks[block].rows.start + 1..];
+            let seen = self.peaks.seen(open, site, block, lane);
             let sized =
-                self.peaks.laid(site).iter().zip(rows).map(|(peak, open)| {
-                    (peak.corrected, open[lane] * (1.0 - 0.5 * peak.suspicion))
-                });
+                seen.map(|(peak, open)| (peak.corrected, open * (1.0 - 0.5 * peak.suspicion)));
             peaks.extend(sized.filter(|&(_, chance)| chance > 0.01));
         }
         peaks.sort_by(|a, b| a.0.total_cmp(&b.0));

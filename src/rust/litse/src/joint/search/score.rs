@@ -11,7 +11,6 @@ use crate::joint::assay::shrink::Count;
 use crate::joint::assay::Noise;
 use crate::joint::likelihood::subsets::Subsets;
 use crate::joint::likelihood::{Likelihood, Member};
-use crate::joint::population::process::DIVERGENCES;
 
 const MOST_STEPS: usize = 20;
 
@@ -20,6 +19,9 @@ const TOLERANCE: f64 = 0.05;
 
 /// How many more steps like the last one EM may still gain.
 const HOPE: f64 = 2.0;
+
+/// What each trace strain takes off the log score: more than any evidence for it.
+const RULED_OUT: f64 = 1e5;
 
 /// A set that cannot come within this of the best log score has no weight to speak of.
 pub const MARGIN: f64 = 7.0;
@@ -48,20 +50,20 @@ impl Search<'_> {
         let priors: Vec<_> =
             mixture.parts.iter().map(|part| self.shortlist.prior(part.source)).collect();
         let sibling = |part: &Part| match part.source {
-            Source::Sibling(parent, level) => Some((parent, DIVERGENCES[usize::from(level)])),
+            Source::Sibling(parent, _) => Some((parent, part.source.divergence())),
             _ => None,
         };
         let members: Vec<Member> = (mixture.parts.iter().zip(&priors))
             .map(|(part, prior)| Member { prior, sibling: sibling(part) })
             .collect();
-        let assay = self.setting.assay;
+        let assay = self.model.assay;
         let subsets = subsets(&mixture.parts, self.peaks.scale, assay);
         body(&mut Likelihood::new(self.peaks, &members, assay, self.work), subsets)
     }
 
     /// Runs EM from `mixture`, and gives up early if it cannot come near the score `bar`.
     pub(super) fn score(&mut self, mut mixture: Mixture, bar: f64) -> Result<Scored, Stopped> {
-        let (assay, monitor) = (self.setting.assay, self.monitor);
+        let (assay, monitor) = (self.model.assay, self.monitor);
         let ln_prior = self.shortlist.ln_prior(&mixture);
         let tolerance = TOLERANCE * (self.peaks.sites.len() as f64 / 25.0).max(1.0);
         // A strain counts only if the assay could see it. Without sizes, all are taken as even.
@@ -77,7 +79,11 @@ impl Search<'_> {
                     Step::take(&mut mixture, &subsets, &expected, assay, least);
                 (subsets, steps) = (next, steps + 1);
                 let ln_symmetry = ln_symmetry(&mixture, &precisions);
-                let score = ln_prior + expected.ln_likelihood + ln_weight + gain - ln_symmetry;
+                let traces =
+                    mixture.parts.iter().filter(|part| part.proportion < assay.trace()).count();
+                let score = ln_prior + expected.ln_likelihood + ln_weight + gain
+                    - ln_symmetry
+                    - RULED_OUT * traces as f64;
                 if gain < tolerance || score + HOPE * gain < bar - MARGIN || steps == MOST_STEPS {
                     // The MOI counts distinct haplotypes.
                     let close = score > bar - MARGIN;

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use super::mixture::{Mixture, Source};
 use crate::ids::{LocusId, SampleId, StrainId};
 use crate::joint::likelihood::lanes::Lanes;
+use crate::joint::likelihood::model::Model;
 use crate::joint::likelihood::peaks::Peaks;
 use crate::joint::likelihood::prior::Prior;
-use crate::joint::likelihood::setting::Setting;
 use crate::joint::population::index::{Query, QUERY_LOCI};
-use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
+use crate::joint::population::process::DIVERGENCES;
 use crate::joint::population::profile::{Evidence, Profile};
 use crate::joint::population::{Holding, Population};
 
@@ -46,13 +46,13 @@ impl<'a> Shortlist<'a> {
         sample: SampleId,
         own_moi: &[f64],
         peaks: &Peaks,
-        setting: &Setting,
+        model: &Model,
     ) -> Self {
         let own = &population.holdings[sample.index()][..];
         let sole =
             own.iter().filter(|held| population.strain(held.strain).count < 1.0 + 1e-6).count();
         let (strains, draws) =
-            (population.size.0 - sole as f64, population.size.1 - own.len() as f64);
+            (population.n_strains - sole as f64, population.n_draws - own.len() as f64);
         let total = draws + population.process.strength;
         let mut shortlist = Self {
             population,
@@ -64,15 +64,15 @@ impl<'a> Shortlist<'a> {
             new_chance: population.process.new_weight(strains) / total,
             moi: population.moi.shares(own_moi),
         };
-        own.iter().for_each(|held| shortlist.include(held.strain, peaks, setting));
+        own.iter().for_each(|held| shortlist.include(held.strain, peaks, model));
         let seen: Vec<Lanes> = peaks.rows.iter().map(|row| row.present).collect();
-        shortlist.crowded = shortlist.extend(&seen, peaks, setting);
+        shortlist.crowded = shortlist.extend(&seen, peaks, model);
         shortlist
     }
 
     /// Adds the strains that best fit the rows that `wanted` puts above 0.1. Returns whether some
     /// that fit about as well were left out.
-    pub fn extend(&mut self, wanted: &[Lanes], peaks: &Peaks, setting: &Setting) -> bool {
+    pub fn extend(&mut self, wanted: &[Lanes], peaks: &Peaks, model: &Model) -> bool {
         let rows = |block: usize, lane: usize| {
             peaks.blocks[block].rows.clone().skip(1).filter(move |&row| wanted[row][lane] > 0.1)
         };
@@ -94,11 +94,11 @@ impl<'a> Shortlist<'a> {
         let allowed = ((0.9 * by_chance) as usize + 1).min(loci.len().saturating_sub(1));
         let most = LENGTH + self.own.len();
         let nearest = self.population.index.nearest(&query, allowed, most);
-        nearest.iter().for_each(|&(_, id)| self.include(id, peaks, setting));
+        nearest.iter().for_each(|&(_, id)| self.include(id, peaks, model));
         nearest.len() == most && nearest[most - 1].0 <= 1 + loci.len() / 16
     }
 
-    fn include(&mut self, id: StrainId, peaks: &Peaks, setting: &Setting) {
+    fn include(&mut self, id: StrainId, peaks: &Peaks, model: &Model) {
         let (population, strain) = (self.population, self.population.strain(id));
         let own = || self.own.iter().filter(|held| held.strain == id);
         let count = strain.count - own().count() as f64;
@@ -115,10 +115,14 @@ impl<'a> Shortlist<'a> {
         self.candidates.push(Candidate {
             id,
             chance,
-            prior: Prior::from_loci(|locus| profile.at(locus), peaks, setting)
+            prior: Prior::from_loci(|locus| profile.at(locus), peaks, model)
                 .with_quirks(&strain.quirks, peaks),
             profile,
         });
+    }
+
+    pub fn allows_kin(&self) -> bool {
+        !self.population.is_warming_up()
     }
 
     pub fn allows_faint(&self) -> bool {
@@ -149,11 +153,10 @@ impl<'a> Shortlist<'a> {
             Source::New | Source::Sibling(..) => Cow::Borrowed(&self.fresh),
             Source::Cross(a, b) => {
                 let (a, b) = (&self.candidates[a].prior, &self.candidates[b].prior);
-                Cow::Owned(a.diverged(0.5, b).diverged(CROSS_NOVELTY, &self.fresh))
+                Cow::Owned(a.diverged(0.5, b).diverged(source.divergence(), &self.fresh))
             }
-            Source::Relative(place, level) => {
-                let divergence = DIVERGENCES[usize::from(level)];
-                Cow::Owned(self.candidates[place].prior.diverged(divergence, &self.fresh))
+            Source::Relative(place, _) => {
+                Cow::Owned(self.candidates[place].prior.diverged(source.divergence(), &self.fresh))
             }
         }
     }
@@ -187,6 +190,7 @@ impl<'a> Shortlist<'a> {
         let share = self.population.faint_share;
         // One strain at least is seen clearly.
         let faintness = share.powi(faint) * (1.0 - share).powi((moi as i32 - 1 - faint).max(0));
-        (self.moi[moi - 1] * faintness * chances().enumerate().map(draw).product::<f64>()).ln()
+        (self.moi[moi - 1] * faintness).ln()
+            + chances().enumerate().map(draw).map(f64::ln).sum::<f64>()
     }
 }

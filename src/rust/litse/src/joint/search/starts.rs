@@ -42,9 +42,9 @@ impl Search<'_> {
     /// Shortlisted strains that cover the peaks, picked greedily but for a `skip` of the first few,
     /// and new ones for what they leave.
     pub(super) fn cover(&self, mut skip: usize) -> Mixture {
-        let mut mixture = Mixture { parts: Vec::new(), noise: self.setting.assay.typical() };
+        let mut mixture = Mixture { parts: Vec::new(), noise: self.model.assay.typical() };
         let mut open = self.credible_rows();
-        while mixture.moi() < self.setting.max_moi {
+        while mixture.moi() < self.model.max_moi {
             let covers = |&(_, place): &(f64, usize)| {
                 let means = self.shortlist.candidates[place].prior.means(&open, self.peaks);
                 means.zip(&self.peaks.blocks).map(|(mean, b)| (mean * b.used).sum()).sum::<f64>()
@@ -69,7 +69,7 @@ impl Search<'_> {
 
     /// New strains alone, with the proportions of the `nth` richest locus.
     pub(super) fn all_new(&self, nth: usize) -> Mixture {
-        let mixture = Mixture { parts: Vec::new(), noise: self.setting.assay.typical() };
+        let mixture = Mixture { parts: Vec::new(), noise: self.model.assay.typical() };
         self.complete(mixture, &self.credible_rows(), nth)
     }
 
@@ -85,7 +85,7 @@ impl Search<'_> {
         // In a long panel, the very richest loci owe it to false alleles.
         let peaks = &loci[(nth + loci.len() / 20) % loci.len()];
         let parts = peaks.iter().map(|&proportion| Part::new(Source::New, proportion));
-        mixture.parts.extend(parts.take(self.setting.max_moi - mixture.moi()));
+        mixture.parts.extend(parts.take(self.model.max_moi - mixture.moi()));
         if mixture.parts.is_empty() {
             mixture.parts.push(Part::new(Source::New, 1.0));
         }

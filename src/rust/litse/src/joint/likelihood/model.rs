@@ -7,7 +7,7 @@ use crate::joint::population::Population;
 use crate::joint::Settings;
 
 #[derive(Clone)]
-pub struct Setting<'a> {
+pub struct Model<'a> {
     pub panel: &'a Panel,
     pub assay: &'a Assay,
     pub frequencies: Vec<f64>,
@@ -19,17 +19,16 @@ pub struct Setting<'a> {
     pub max_moi: usize,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> Model<'a> {
     pub fn new(assay: &'a Assay, population: &Population<'a>, settings: &Settings) -> Self {
         let (panel, frequencies, max_moi) =
             (population.panel, population.frequencies.clone(), settings.max_moi);
         let raised = |power: f64| assay.bias.ln().iter().map(move |ln| (power * ln).exp());
         let gains: Vec<f64> = raised(assay.scale.power()).collect();
         let bias = raised(1.0).collect();
-        let mut setting =
-            Self { panel, assay, frequencies, bias, gains, sums: Vec::new(), max_moi };
-        setting.sums = panel.loci().map(|locus| setting.sum(locus)).collect();
-        setting
+        let mut model = Self { panel, assay, frequencies, bias, gains, sums: Vec::new(), max_moi };
+        model.sums = panel.loci().map(|locus| model.sum(locus)).collect();
+        model
     }
 
     pub fn ln_bias(&self, slot: usize) -> f64 {

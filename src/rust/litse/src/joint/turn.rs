@@ -4,14 +4,15 @@ mod findings;
 
 use monitor::{Monitor, Stopped};
 
-use self::findings::Witness;
+use self::findings::Outcome;
 use super::assay::floor::{self, ByLevel, Floor};
+use super::assay::scale::Scale;
 use super::assay::tally::Findings;
-use super::assay::Noise;
+use super::assay::{Assay, Noise};
 use super::likelihood::detail::Detail;
+use super::likelihood::model::Model;
 use super::likelihood::peaks::Peaks;
 use super::likelihood::prior::{ln_product, Prior};
-use super::likelihood::setting::Setting;
 use super::likelihood::{Likelihood, Member, Workspace};
 use super::population::profile::Evidence;
 use super::population::{Answer, Holding, Population};
@@ -41,7 +42,7 @@ pub struct Memory {
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub population: &'a Population<'a>,
-    pub setting: &'a Setting<'a>,
+    pub model: &'a Model<'a>,
     pub monitor: &'a Monitor,
 }
 
@@ -60,11 +61,15 @@ impl Turn<'_> {
         work: &mut Workspace,
         conclude: impl FnOnce(&mut Search, Detail) -> T,
     ) -> Result<T, Stopped> {
-        let Context { population, setting, monitor } = context;
-        let peaks = &self.peaks(self.sample, &self.memory.artefacts, setting);
-        let shortlist = Shortlist::new(population, self.id, &self.memory.moi, peaks, setting);
+        let Context { population, model, monitor } = context;
+        let (mut floor, scale) = self.floor_and_scale(model.assay);
+        if effort == Effort::Restart && model.assay.is_sized() {
+            floor = floor.at_its_highest(self.smallest());
+        }
+        let peaks = &Peaks::new(self.sample, model, floor, scale, &self.memory.artefacts);
+        let shortlist = Shortlist::new(population, self.id, &self.memory.moi, peaks, model);
         let last = self.last_answer(population, &shortlist);
-        let mut search = Search { peaks, setting, shortlist, monitor, work, visited: Vec::new() };
+        let mut search = Search { peaks, model, shortlist, monitor, work, visited: Vec::new() };
         let detail = search.run(last, effort)?;
         Ok(conclude(&mut search, detail))
     }
@@ -73,7 +78,7 @@ impl Turn<'_> {
     pub fn report(&self, search: &Search, detail: &Detail) -> (Answer, Findings, Memory) {
         let sets = search.posterior();
         let ((chance, best), first) = (sets[0], &search.visited[0].0);
-        let findings = Witness { search, best, detail }.findings(self.smallest());
+        let findings = Outcome { search, best, detail }.findings(self.smallest());
         let mut artefacts = vec![0.0; findings.alleles.len()];
         for allele in &findings.alleles {
             artefacts[allele.place] = allele.artefact_chance as f32;
@@ -97,14 +102,14 @@ impl Turn<'_> {
 
     /// The last answer, with the messages that it would send were nothing known of its strains.
     pub fn vote(&self, context: Context, work: &mut Workspace) -> Answer {
-        let Context { population, setting, .. } = context;
-        let peaks = self.peaks(self.sample, &self.memory.artefacts, setting);
+        let Context { population, model, .. } = context;
+        let peaks = self.peaks(self.sample, &self.memory.artefacts, model);
         let holdings = &population.holdings[self.id.index()];
         let blank = |held: &Holding| {
             Prior::fresh(&peaks).with_quirks(&population.strain(held.strain).quirks, &peaks)
         };
         let priors: Vec<Prior> = holdings.iter().map(blank).collect();
-        let (_, messages) = self.replay(&peaks, &priors, LOOSE_CONCENTRATION, setting, work);
+        let (_, messages) = self.replay(&peaks, &priors, LOOSE_CONCENTRATION, model, work);
         holdings.iter().map(|held| Some(held.strain)).zip(messages).collect()
     }
 
@@ -115,15 +120,15 @@ impl Turn<'_> {
         peaks: &Peaks,
         priors: &[Prior],
         most_concentration: f64,
-        setting: &Setting,
+        model: &Model,
         work: &mut Workspace,
     ) -> (f64, Vec<Evidence>) {
         let Memory { parts, noise, .. } = self.memory;
         let members: Vec<Member> =
             priors.iter().map(|prior| Member { prior, sibling: None }).collect();
-        let subsets = subsets(parts, peaks.scale, setting.assay);
+        let subsets = subsets(parts, peaks.scale, model.assay);
         let noise = Noise { concentration: noise.concentration.min(most_concentration), ..*noise };
-        let detail = Likelihood::new(peaks, &members, setting.assay, work).detail(&subsets, noise);
+        let detail = Likelihood::new(peaks, &members, model.assay, work).detail(&subsets, noise);
         let tell =
             |(prior, posterior): (&Prior, &Vec<_>)| peaks.evidence(&prior.message(posterior));
         let messages = priors.iter().zip(&detail.alleles).map(tell).collect();
@@ -131,15 +136,20 @@ impl Turn<'_> {
     }
 
     /// Lays out the sample, or a part of it, with the floor and the scale of its last turn.
-    pub fn peaks(&self, readings: &Sample, own_artefacts: &[f32], setting: &Setting) -> Peaks {
-        let (assay, memory) = (setting.assay, self.memory);
+    pub fn peaks(&self, readings: &Sample, own_artefacts: &[f32], model: &Model) -> Peaks {
+        let (floor, scale) = self.floor_and_scale(model.assay);
+        Peaks::new(readings, model, floor, scale, own_artefacts)
+    }
+
+    fn floor_and_scale(&self, assay: &Assay) -> (Floor, Scale) {
+        let memory = self.memory;
         let (likelihood, share) = match memory.floor {
             Some(floor) => (floor, memory.noise.concentration / assay.samples.concentration.mean),
             None => (floor::likelihood(self.smallest(), |_| 0.0), 1.0),
         };
         let floor =
             if assay.is_sized() { assay.floors.estimate(&likelihood) } else { Floor::default() };
-        Peaks::new(readings, setting, floor, assay.scale.for_sample(share), own_artefacts)
+        (floor, assay.scale.for_sample(share))
     }
 
     fn smallest(&self) -> f64 {

@@ -15,7 +15,7 @@ use crate::joint::search::score::Scored;
 use crate::joint::search::Search;
 
 /// A finished search, its best set, and that set's posterior at every locus.
-pub struct Witness<'a> {
+pub struct Outcome<'a> {
     pub search: &'a Search<'a>,
     pub best: &'a Scored,
     pub detail: &'a Detail,
@@ -39,7 +39,7 @@ impl Residual {
     }
 }
 
-impl Witness<'_> {
+impl Outcome<'_> {
     /// `smallest` is the sample's smallest reading.
     pub fn findings(&self, smallest: f64) -> Findings {
         let peaks = self.search.peaks;
@@ -67,7 +67,7 @@ impl Witness<'_> {
             let floor = level.max(floor::one_molecule(noise.concentration));
             let gap = scale.signal(part.proportion) - scale.signal(floor);
             let censored = lower_tail(Lanes::splat(gap * noise.concentration.sqrt()))[0];
-            let failed = noise.dropout * self.search.setting.assay.losses.at_size(part.proportion);
+            let failed = noise.dropout * self.search.model.assay.losses.at_size(part.proportion);
             failed + if level > 0.0 { censored } else { 0.0 }
         };
         floor::likelihood(smallest, |level| {
@@ -171,10 +171,10 @@ impl Witness<'_> {
     /// The unseen allele that a strain most likely has, if other samples say so.
     fn lost_slot(&self, source: Source, site: &Site) -> Option<usize> {
         let Source::Shared(place) = source else { return None };
-        let Search { shortlist, setting, peaks, .. } = self.search;
+        let Search { shortlist, model, peaks, .. } = self.search;
         let unseen = |slot: usize| peaks.laid(site).iter().all(|peak| peak.slot != slot);
         let profile = &shortlist.candidates[place].profile;
-        let mut listed = profile.listed(site.locus, &setting.frequencies);
+        let mut listed = profile.listed(site.locus, &model.frequencies);
         listed.find(|&(slot, chance)| chance > 0.5 && unseen(slot)).map(|(slot, _)| slot)
     }
 }
