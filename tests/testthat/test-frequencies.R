@@ -57,3 +57,12 @@ test_that("imputed loci are no evidence of a frequency", {
   }
   expect_refusal(litse_frequencies(fit, loci = c("rare", "lone")), "argument", "lone")
 })
+
+test_that("every strain of a best solution has a frequency, however noisy the data", {
+  withr::local_seed(3)
+  assay <- litse_assay(concentration = 15, missing = 0.3, false_rate = 0.1, floor = 0.03)
+  obs <- litse_simulate(80, n_loci = 20, n_alleles = 2, n_strains = 200, assay = assay)$obs
+  fit <- suppressWarnings(fit_toy(obs, method = "joint"))
+  best <- subset(litse_solutions(fit), rank == 1)
+  expect_identical(setdiff(best$haplotype, litse_frequencies(fit)$haplotype), character())
+})
