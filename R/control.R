@@ -15,7 +15,7 @@ most_moi <- 12L
 #' @param max_moi The most strains that a sample may hold, at most 12. A sample's cost triples with
 #'   each strain, so above 8 the most complex samples are slow.
 #' @param max_solutions The most solutions to list for each sample. `Inf` lists all that the
-#'   classic search finds.
+#'   classic search finds; the joint method lists no more than 1,000.
 #' @param smnc Soft maximum of nodes chosen: each level of the search keeps this many nodes, and
 #'   their ties.
 #' @param hmnc Hard maximum of nodes chosen, ties included. At least `smnc`, and at most 10,000.

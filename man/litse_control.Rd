@@ -34,7 +34,7 @@ script or while knitting.}
 each strain, so above 8 the most complex samples are slow.}
 
 \item{max_solutions}{The most solutions to list for each sample. \code{Inf} lists all that the
-classic search finds.}
+classic search finds; the joint method lists no more than 1,000.}
 
 \item{smnc}{Soft maximum of nodes chosen: each level of the search keeps this many nodes, and
 their ties.}

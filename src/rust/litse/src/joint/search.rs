@@ -147,7 +147,7 @@ impl Search<'_> {
             if self.shortlist.crowded && !widened {
                 // What the proportions say of a new strain finds its match where presence cannot.
                 for new in (0..mixture.moi()).filter(|&part| mixture.parts[part].source.is_new()) {
-                    self.shortlist.extend(&detail.alleles[new], self.peaks, self.model);
+                    self.shortlist.extend(detail.alleles(new), self.peaks, self.model);
                     widened = true;
                 }
             }

@@ -93,11 +93,11 @@ impl Turn<'_> {
             ln_evidence: best.score - chance.ln(),
             moved: self.memory.parts.is_empty() || improved,
         };
-        let tell = |(part, posterior): (&Part, &Vec<_>)| {
-            let message = search.shortlist.prior(part.source).message(posterior);
+        let tell = |(at, part): (usize, &Part)| {
+            let message = search.shortlist.prior(part.source).message(detail.alleles(at));
             (search.shortlist.strain(part.source), search.peaks.evidence(&message))
         };
-        (best.mixture.parts.iter().zip(&detail.alleles).map(tell).collect(), findings, memory)
+        (best.mixture.parts.iter().enumerate().map(tell).collect(), findings, memory)
     }
 
     /// The last answer, with the messages that it would send were nothing known of its strains.
@@ -130,8 +130,8 @@ impl Turn<'_> {
         let noise = Noise { concentration: noise.concentration.min(most_concentration), ..*noise };
         let detail = Likelihood::new(peaks, &members, model.assay, work).detail(&subsets, noise);
         let tell =
-            |(prior, posterior): (&Prior, &Vec<_>)| peaks.evidence(&prior.message(posterior));
-        let messages = priors.iter().zip(&detail.alleles).map(tell).collect();
+            |(at, prior): (usize, &Prior)| peaks.evidence(&prior.message(detail.alleles(at)));
+        let messages = priors.iter().enumerate().map(tell).collect();
         (ln_product(detail.likelihood.into_iter(), peaks), messages)
     }
 

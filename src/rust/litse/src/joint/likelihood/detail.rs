@@ -1,6 +1,7 @@
 //! The posterior at every locus, for a set of strains that is worth a closer look.
 
 use multiversion::multiversion;
+use ndarray::Array2;
 
 use super::factors::Factors;
 use super::lanes::Lanes;
@@ -14,7 +15,7 @@ use crate::joint::MAX_MOI;
 #[derive(Debug, Clone, Default)]
 pub struct Detail {
     /// For each strain, the chance that it is on each row.
-    pub alleles: Vec<Vec<Lanes>>,
+    alleles: Array2<Lanes>,
     /// For each row, the chance that no strain is on it.
     pub unclaimed: Vec<Lanes>,
     /// For each row of a sound locus: the chance that it has a residual, and that times the
@@ -28,13 +29,18 @@ pub struct Detail {
     pub failed: Vec<[Lanes; MAX_MOI]>,
 }
 
+impl Detail {
+    /// The chance that a strain is on each row.
+    pub fn alleles(&self, strain: usize) -> &[Lanes] {
+        self.alleles.row(strain).to_slice().expect("a row-major array")
+    }
+}
+
 #[multiversion(targets("x86_64+avx2"))]
 pub fn detail(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> Detail {
     let Factors { peaks, members } = likelihood.factors;
-    let mut detail = Detail {
-        alleles: vec![vec![Lanes::ZERO; peaks.rows.len()]; members.len()],
-        ..Detail::default()
-    };
+    let mut detail =
+        Detail { alleles: Array2::default((members.len(), peaks.rows.len())), ..Detail::default() };
     for (at, block) in peaks.blocks.iter().enumerate() {
         let (total, scatter) = likelihood.marginalise(at, subsets, noise);
         let Workspace { sound, outlier, signals, folded, .. } = &mut *likelihood.work;
@@ -60,7 +66,7 @@ pub fn detail(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> D
             folded.clear();
             folded.extend(sound.iter().zip(outlier).map(|(&a, &b)| a + b));
             detail.unclaimed.push(folded[0]);
-            by_strain(folded, |strain, chance| detail.alleles[strain][row] = chance);
+            by_strain(folded, |strain, chance| detail.alleles[[strain, row]] = chance);
         }
     }
     detail

@@ -76,7 +76,7 @@ impl Locus<'_> {
     /// The chance that a strain is on a row.
     fn chance(&self, strain: usize, row: usize) -> f64 {
         let Some((_, block, lane)) = self.read else { return 1.0 };
-        self.detail.alleles[strain][self.search.peaks.blocks[block].rows.start + row][lane]
+        self.detail.alleles(strain)[self.search.peaks.blocks[block].rows.start + row][lane]
     }
 
     fn chances(&self, strain: usize, seen: &[AlleleId], unseen: &Chances) -> Chances {

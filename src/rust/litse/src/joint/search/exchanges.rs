@@ -38,7 +38,7 @@ impl Search<'_> {
     /// Each source that part `at` could have instead, with the log score that this would gain.
     fn other_sources(&self, mixture: &Mixture, detail: &Detail, at: usize) -> Vec<(f64, Source)> {
         let (shortlist, peaks, own) = (&self.shortlist, self.peaks, mixture.parts[at].source);
-        let message = shortlist.prior(own).message(&detail.alleles[at]);
+        let message = shortlist.prior(own).message(detail.alleles(at));
         let chance = |source| shortlist.chance(source, mixture.moi());
         let fresh: Vec<Lanes> = shortlist.fresh.means(&message, peaks).collect();
         let related = |copied: &[Lanes], divergence: f64| {
@@ -83,7 +83,7 @@ impl Search<'_> {
         for parent in parents
             .filter(|&p| p < at || own != Source::New || mixture.parts[p].source != Source::New)
         {
-            let parent_prior = Prior { rows: detail.alleles[parent].clone(), ..Prior::default() };
+            let parent_prior = Prior { rows: detail.alleles(parent).to_vec(), ..Prior::default() };
             let copied: Vec<Lanes> = parent_prior.means(&message, peaks).collect();
             sources.extend(
                 levels().map(|(level, d)| (related(&copied, d), Source::Sibling(parent, level))),

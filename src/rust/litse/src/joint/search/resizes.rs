@@ -35,7 +35,7 @@ impl Search<'_> {
 
     /// The number of loci where a part is on an unseen allele.
     fn lost(&self, detail: &Detail, at: usize) -> f64 {
-        let unseen = |block: &Block| (detail.alleles[at][block.rows.start] * block.used).sum();
+        let unseen = |block: &Block| (detail.alleles(at)[block.rows.start] * block.used).sum();
         self.peaks.blocks.iter().map(unseen).sum()
     }
 
@@ -111,7 +111,7 @@ impl Search<'_> {
     ) -> impl Iterator<Item = Mixture> + 'm {
         let overlap = |a: usize, b: usize| {
             let shared =
-                detail.alleles[a].iter().zip(&detail.alleles[b]).map(|(&a, &b)| (a * b).sum());
+                detail.alleles(a).iter().zip(detail.alleles(b)).map(|(&a, &b)| (a * b).sum());
             shared.sum::<f64>()
         };
         let mut ranked: Vec<(f64, usize, Option<usize>)> = (0..mixture.moi())
