@@ -38,6 +38,7 @@ predict.litse_fit <- function(object, obs, loci = NULL, control = object$control
   }
   control <- as_control(control)
   input <- code_new_input(object, loci, obs)
+  check_memory("joint", length(input$samples), length(input$panel$loci))
   reference <- as_reference(object, input$panel)
   names <- object$haplotypes[reference$strains]
   known <- reference$known
