@@ -16,6 +16,7 @@ use self::strains::Held;
 use super::assay::Noise;
 use super::likelihood::detail::Detail;
 use super::likelihood::model::Model;
+use super::likelihood::peaks::Peak;
 use super::likelihood::Workspace;
 use super::odd_loci;
 use super::search::score::Scored;
@@ -35,11 +36,11 @@ const MOST_SOLUTIONS: usize = 1000;
 /// Under this concentration, an even mixture of two strains reads as anything from 1:4 to 4:1.
 const NOISY_CONCENTRATION: f64 = 10.0;
 
-/// A sample is too complex if the most strains leave this many credible peaks a locus unexplained.
-const SURPLUS: f64 = 0.15;
-
-/// So is one, at any MOI, whose strains leave this share of its signal unexplained.
-const UNEXPLAINED: f64 = 0.2;
+/// A sample is too complex if its strains leave this many peaks a locus unexplained, not counting
+/// stutter or peaks under this size. Fewer are enough when it may have no more strains.
+const SURPLUS: f64 = 0.6;
+const SURPLUS_AT_LIMIT: f64 = 0.15;
+const CLEAR_PEAK: f64 = 0.02;
 
 /// A set of strains, spelt out.
 struct Set {
@@ -120,12 +121,12 @@ fn sample_noise(search: &Search, noise: Noise, detail: &Detail) -> SampleNoise {
 
 fn status(search: &Search, best: &Solution, noise: &SampleNoise) -> Status {
     let peaks = search.peaks;
-    let credible = peaks.peaks.iter().filter(|peak| peak.suspicion < 0.5);
-    let surplus = credible.filter(|peak| noise.false_chances[peak.place] > 0.5).count() as f64;
     let unexplained =
-        peaks.peaks.iter().map(|peak| peak.proportion * f64::from(noise.false_chances[peak.place]));
-    let (loci, at_limit) = (peaks.sites.len() as f64, best.moi() == search.model.max_moi);
-    if (at_limit && surplus > SURPLUS * loci) || unexplained.sum::<f64>() > UNEXPLAINED * loci {
+        |peak: &&Peak| noise.false_chances[peak.place] > 0.5 && peak.echo.intensity < peak.artefact;
+    let surplus =
+        peaks.peaks.iter().filter(unexplained).filter(|peak| peak.proportion > CLEAR_PEAK).count();
+    let allowed = if best.moi() == search.model.max_moi { SURPLUS_AT_LIMIT } else { SURPLUS };
+    if surplus as f64 > allowed * peaks.sites.len() as f64 {
         Status::TooComplex
     } else if best.moi() > 1 && noise.concentration < NOISY_CONCENTRATION {
         Status::TooNoisy

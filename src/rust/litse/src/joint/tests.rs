@@ -125,6 +125,20 @@ fn more_strains_than_can_be_fitted_are_flagged() {
 }
 
 #[test]
+fn listed_probabilities_fall_with_rank_and_sum_to_no_more_than_one() {
+    for (seed, measure) in (0..12).zip([Measure::Proportion, Measure::Presence].into_iter().cycle())
+    {
+        let assay = Assay { measure, missing: vec![0.2], ..Assay::default() };
+        let tiny = Design { seed, n_samples: 5, allele_counts: vec![3; 3], ..design(6, assay) };
+        for sample in phase(&trial(&tiny).data, &[]).samples {
+            let chances: Vec<f64> = sample.solutions.iter().map(|one| one.probability).collect();
+            assert!(chances.windows(2).all(|pair| pair[0] >= pair[1]));
+            assert!(chances.iter().sum::<f64>() < 1.0 + 1e-9);
+        }
+    }
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     let assay = Assay { false_rate: 0.05, floor: 0.02, bias: 0.6, ..Assay::default() };
     let trial = trial(&design(40, assay));
