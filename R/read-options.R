@@ -34,7 +34,7 @@ read_options <- function(columns, markers, sheet, sep, decimal, encoding, thin,
   check(markers, is.character(markers) && length(markers) > 0, "the names of columns")
   check(sheet, rlang::is_string(sheet) || rlang::is_scalar_integerish(sheet), "a name or a number")
   check(sep, rlang::is_string(sep) && grepl("^[\t !#-~]$", sep, perl = TRUE), "one character")
-  check(decimal, decimal %in% c(".", ","), "a point or a comma")
+  check(decimal, rlang::is_string(decimal, c(".", ",")), "a point or a comma")
   check(thin, (is.numeric(thin) || isFALSE(thin)) && isTRUE(thin >= 0), "a number of bases, or 0")
   known <- !inherits(try(iconv("", encoding, "UTF-8"), silent = TRUE), "try-error")
   check(TRUE, known, "one of iconvlist()", "encoding")

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use extendr_api::prelude::*;
 use litse::data::Panel;
 use litse::fit::AlleleChance;
+use litse::fit::PitmanYor;
 use litse::ids::{LocusId, SampleId, StrainId};
-use litse::population::{Carried, Carriers, Census, Estimate, PitmanYor, Population};
+use litse::population::{Carried, Carriers, Census, Estimate, Population};
 
 use crate::fit::columns::{
     field, from_r, indexes, read_indexes, read_integers, read_reals, reals, slot_table,

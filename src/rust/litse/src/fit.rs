@@ -82,6 +82,14 @@ pub struct Iteration {
     pub frequencies: Vec<f64>,
 }
 
+/// A strain seen in n other samples has weight n - `discount`, and a new one has weight
+/// `strength` + `discount` x the number of strains.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct PitmanYor {
+    pub strength: f64,
+    pub discount: f64,
+}
+
 /// What a method learnt of the strains' frequencies.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Abundance {
@@ -89,7 +97,7 @@ pub enum Abundance {
     Estimated(Vec<Haplotype>),
     /// Strains come from a Pitman-Yor process, so frequencies follow from the carriages, and a
     /// share of the population is not yet seen.
-    PitmanYor { strength: f64, discount: f64 },
+    PitmanYor(PitmanYor),
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -22,7 +22,7 @@ pub use marginal::{ShortHaplotypes, TooManyRows};
 pub use record::{Record, SampleRecord, SolutionRecord};
 pub use reference::marks;
 
-use crate::fit::AlleleChance;
+use crate::fit::{AlleleChance, PitmanYor};
 use crate::ids::{SampleId, StrainId};
 use crate::solution::Haplotype;
 
@@ -38,13 +38,6 @@ pub struct Carried {
     /// Whether the strain is in the sample's best solution, or is likelier than not.
     pub called: bool,
     pub doubts: Vec<AlleleChance>,
-}
-
-/// The parameters of [`crate::fit::Abundance::PitmanYor`].
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct PitmanYor {
-    pub strength: f64,
-    pub discount: f64,
 }
 
 /// The posterior of who carries what.

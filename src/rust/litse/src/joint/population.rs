@@ -10,9 +10,10 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use self::index::Index;
-use self::process::{Kinship, MoiPrior, PitmanYor};
+use self::process::{Kinship, MoiPrior};
 use self::profile::{Evidence, Profile};
 use crate::data::Panel;
+use crate::fit::PitmanYor;
 use crate::ids::{LocusId, SampleId, StrainId};
 
 /// A strain that was known before any sample was read.

@@ -98,15 +98,12 @@ impl<'a> Loop<'a> {
             converged = self.has_converged(moved, before);
         }
         let samples = posterior::conclude(&self)?;
-        let process = self.population.process;
+
         Ok(Fit {
             samples,
             trace: self.trace,
             converged,
-            abundance: Abundance::PitmanYor {
-                strength: process.strength,
-                discount: process.discount,
-            },
+            abundance: Abundance::PitmanYor(self.population.process),
             bias: self.assay.bias.ln().iter().map(|ln| ln.exp()).collect(),
         })
     }

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::names::recognise;
-use super::{Carried, Census, Estimate, PitmanYor, Population};
+use super::{Carried, Census, Estimate, Population};
 use crate::data::{Data, KnownStrain, Panel, Sample};
 use crate::fit::{Abundance, Carriage, Fit, Iteration, SampleFit, SampleNoise, Status};
 use crate::ids::StrainId;
@@ -52,7 +52,7 @@ impl Record {
         let Fit { samples, trace, converged, abundance, bias } = fit;
         let mut numbers = Numbers::default();
         let prior = match abundance {
-            Abundance::PitmanYor { strength, discount } => Some(PitmanYor { strength, discount }),
+            Abundance::PitmanYor(process) => Some(process),
             Abundance::Estimated(haplotypes) => {
                 haplotypes.into_iter().for_each(|haplotype| _ = numbers.of(haplotype));
                 None

@@ -2,13 +2,7 @@
 
 use statrs::function::gamma::ln_gamma;
 
-/// A strain seen in n other samples has weight n - `discount`, and a new one has weight
-/// `strength` + `discount` x the number of strains.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct PitmanYor {
-    pub strength: f64,
-    pub discount: f64,
-}
+use crate::fit::PitmanYor;
 
 impl PitmanYor {
     pub const GUESS: Self = Self { strength: 10.0, discount: 0.2 };

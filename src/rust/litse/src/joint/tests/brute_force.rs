@@ -7,12 +7,12 @@ use monitor::Monitor;
 
 use super::mix;
 use crate::data::{Data, Measure, Panel, Sample};
+use crate::fit::PitmanYor;
 use crate::ids::AlleleId;
 use crate::joint::assay::floor::Floors;
 use crate::joint::assay::scale::Scale;
 use crate::joint::assay::shrink::Gamma;
 use crate::joint::assay::{Assay, Noise};
-use crate::joint::population::process::PitmanYor;
 use crate::joint::sweep::Loop;
 use crate::joint::{founder, posterior, Settings};
 use crate::noise::{implied, ln_dirichlet};
