@@ -3,7 +3,7 @@
 library(ggplot2)
 
 knitr::opts_chunk$set(
-  collapse = TRUE, comment = "#>", fig.width = 7.2, fig.height = 2.8, dpi = 96, fig.retina = 1,
+  collapse = TRUE, comment = "#>", fig.width = 7.2, fig.height = 2.8, dpi = 84, fig.retina = 1,
   out.extra = 'style="border: none"', fold = TRUE,
   # Unsmoothed lines leave few enough colours for a palette, which makes the files far smaller.
   dev.args = list(antialias = "none")

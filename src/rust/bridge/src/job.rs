@@ -14,6 +14,8 @@ use crate::guard::{catch, guard, Fallible};
 /// A finished job's last step, which makes R objects and so must run on R's thread.
 type Delivery = Box<dyn FnOnce() -> Robj + Send>;
 
+type Work = Box<dyn FnOnce(&Monitor) -> Fallible<Delivery> + Send>;
+
 /// The address space that glibc's allocator asks for on behalf of a new thread.
 const BYTES_TO_START: f64 = (128 << 20) as f64;
 
@@ -31,6 +33,13 @@ impl Job {
         work: impl FnOnce(&Monitor) -> Fallible<T> + Send + 'static,
         deliver: impl FnOnce(T) -> Robj + Send + 'static,
     ) -> Fallible<ExternalPtr<Self>> {
+        let work =
+            |monitor: &Monitor| work(monitor).map(|value| Box::new(|| deliver(value)) as Delivery);
+        Self::spawn(threads, Box::new(work))
+    }
+
+    /// Not generic, so that the library holds one copy of it.
+    fn spawn(threads: usize, work: Work) -> Fallible<ExternalPtr<Self>> {
         if !job_has_room(0.0) {
             return Err("R has too little memory left to start. Free some, or give R more.".into());
         }
@@ -42,7 +51,7 @@ impl Job {
         let thread = thread::Builder::new().spawn(move || {
             let result = pool.install(|| catch(|| work(&watched)));
             // Nobody listens once the job is dropped.
-            let _ = sender.send(result.map(|value| Box::new(|| deliver(value)) as Delivery));
+            let _ = sender.send(result);
         })?;
         Ok(ExternalPtr::new(Self { monitor, outcome, thread: Some(thread) }))
     }

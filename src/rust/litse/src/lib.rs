@@ -9,6 +9,7 @@ pub mod fit;
 mod haplotypes;
 pub mod ids;
 pub mod noise;
+mod order;
 pub mod solution;
 
 // The methods.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::data::{Reading, Sample};
+use crate::order::Order;
 
 /// How many loci of a block are picked one by one. The rest follow by their distance to these,
 /// which keeps the cost linear; that deep in the tree, the order no longer matters.
@@ -43,7 +44,7 @@ fn cluster(block: &[Reading]) -> Vec<usize> {
             *distance = distance.max(between(*at, next));
         }
     }
-    rest.sort_by(|a, b| a.0.total_cmp(&b.0));
+    rest.sort_rising(|item| item.0);
     taken.extend(rest.into_iter().map(|(_, at)| at));
     taken
 }
@@ -51,7 +52,7 @@ fn cluster(block: &[Reading]) -> Vec<usize> {
 /// Sweeps along the largest proportion, which alone rules out most pairs.
 fn closest_pair(profiles: &[Vec<f64>]) -> [usize; 2] {
     let mut sweep: Vec<_> = (0..profiles.len()).collect();
-    sweep.sort_by(|&a, &b| profiles[a][0].total_cmp(&profiles[b][0]));
+    sweep.sort_rising(|&at| profiles[at][0]);
     let (mut least, mut pair) = (f64::INFINITY, [0, 1]);
     for (at, &a) in sweep.iter().enumerate() {
         for &b in &sweep[at + 1..] {

@@ -12,6 +12,7 @@ use crate::data::Data;
 use crate::fit::{Abundance, Carriage, Fit, SampleFit, Status};
 use crate::haplotypes::Haplotypes;
 use crate::ids::StrainId;
+use crate::order::Order;
 use crate::solution::{Haplotype, Solution, Strain};
 
 /// Solutions less likely than this add nothing to carriages and call chances.
@@ -80,7 +81,7 @@ fn rank<'a>(leaves: &'a [Leaf], ln_probabilities: &[f64]) -> Vec<Weighted<'a>> {
     let solutions =
         leaves.iter().flat_map(|leaf| leaf.solutions().map(move |strains| (leaf, strains)));
     let mut solutions: Vec<_> = solutions.zip(ln_probabilities).collect();
-    solutions.sort_by(|a, b| b.1.total_cmp(a.1));
+    solutions.sort_falling(|item| *item.1);
     let weighted = |((leaf, strains), ln): ((&'a Leaf, _), &f64)| Weighted {
         strains,
         proportions: &leaf.proportions,

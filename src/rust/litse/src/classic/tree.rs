@@ -7,6 +7,7 @@ use super::column::{Column, Shares, MAX_MOI};
 use super::search::Search;
 use crate::data::Reading;
 use crate::ids::{AlleleId, LocusId};
+use crate::order::Order;
 use crate::solution::{Solution, Strain};
 
 /// Stands in a haplotype for the allele of a locus that was not read.
@@ -180,7 +181,7 @@ impl Tree {
                 strain.haplotype[level.locus.index()] = level.allele(node, at);
             }
         }
-        strains.sort_by(|a, b| b.proportion.total_cmp(&a.proportion));
+        strains.sort_falling(|item| item.proportion);
         Solution { strains, probability: f64::NAN }
     }
 

@@ -23,6 +23,7 @@ use self::stutter::Stutter;
 use self::tally::Tally;
 use crate::data::{Data, Measure, Panel};
 use crate::ids::LocusId;
+use crate::order::Order;
 
 /// Readings are not trusted beyond this concentration.
 pub const MOST_CONCENTRATION: f64 = 1e9;
@@ -113,7 +114,7 @@ impl Assay {
     pub fn calibrated(mut self, concentrations: &[f64], bias: &[f64]) -> Self {
         let mut known: Vec<f64> =
             concentrations.iter().copied().filter(|c| c.is_finite()).collect();
-        known.sort_by(f64::total_cmp);
+        known.sort_rising(|&value| value);
         let Some(&median) = known.get(known.len() / 2) else { return self };
         let relative = |c: &f64| if c.is_finite() { (c / median).clamp(0.05, 20.0) } else { 1.0 };
         self.precision = concentrations.iter().map(relative).collect();
@@ -162,7 +163,7 @@ impl Assay {
         let mut loci: Vec<usize> = (0..self.outliers.len())
             .filter(|&l| badness(l) > if wary { 1.3 } else { 2.0 } && !self.calibrated)
             .collect();
-        loci.sort_by(|&a, &b| badness(b).total_cmp(&badness(a)));
+        loci.sort_falling(|&at| badness(at));
         loci.into_iter().take(8 + self.outliers.len() / 16).map(LocusId::new).collect()
     }
 

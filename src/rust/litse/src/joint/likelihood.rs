@@ -89,15 +89,6 @@ impl<'a> Likelihood<'a> {
         ln_distinct(self, subsets, noise)
     }
 
-    /// Leaves in both partitions the posterior of each subset on each row. Returns the likelihood.
-    #[inline(always)]
-    fn marginalise(&mut self, at: usize, subsets: &Subsets, noise: Noise) -> (Lanes, Scatter) {
-        let (scales, scatter) = self.fill(at, subsets, noise);
-        self.work.sound.marginalise(scales[0]);
-        self.work.outlier.marginalise(scales[1]);
-        ((1.0 - self.factors.peaks.blocks[at].outlier) / scales[0], scatter)
-    }
-
     /// Fills a block's sound partition, and returns the block's whole likelihood.
     #[inline(always)]
     fn fill_sound(&mut self, at: usize, subsets: &Subsets, noise: Noise) -> (Lanes, Scatter) {
@@ -122,7 +113,21 @@ fn weigh_outliers(likelihood: &mut Likelihood) {
     }
 }
 
+/// Leaves in both partitions the posterior of each subset on each row of a block. Returns its
+/// likelihood.
 #[multiversion(targets("x86_64+avx2"))]
+fn marginalise(
+    likelihood: &mut Likelihood,
+    at: usize,
+    subsets: &Subsets,
+    noise: Noise,
+) -> (Lanes, Scatter) {
+    let (scales, scatter) = likelihood.fill(at, subsets, noise);
+    likelihood.work.sound.marginalise(scales[0]);
+    likelihood.work.outlier.marginalise(scales[1]);
+    ((1.0 - likelihood.factors.peaks.blocks[at].outlier) / scales[0], scatter)
+}
+
 fn ln_distinct(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> f64 {
     // Each pair of strains that may still be alike, with the chance of that.
     let mut pairs: Vec<(usize, f64)> =
@@ -131,7 +136,7 @@ fn ln_distinct(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> 
         if pairs.is_empty() {
             break;
         }
-        likelihood.marginalise(at, subsets, noise);
+        marginalise(likelihood, at, subsets, noise);
         let Workspace { sound, outlier, folded, .. } = &mut *likelihood.work;
         folded.clear();
         folded.resize(subsets.signals.len(), Lanes::ZERO);

@@ -15,6 +15,7 @@ use self::profile::{Evidence, Profile};
 use crate::data::Panel;
 use crate::fit::PitmanYor;
 use crate::ids::{LocusId, SampleId, StrainId};
+use crate::order::Order;
 
 /// A strain that was known before any sample was read.
 #[derive(Debug, Clone, PartialEq)]
@@ -223,7 +224,7 @@ impl<'a> Population<'a> {
         self.holdings.iter().flatten().for_each(|held| counts[held.strain.index()] += 1);
         let first = self.founders.len();
         let mut order: Vec<usize> = (first..counts.len()).filter(|&id| counts[id] > 0).collect();
-        order.sort_by_key(|&id| std::cmp::Reverse(counts[id]));
+        order.sort_falling(|&id| counts[id] as f64);
         let mut numbers: Vec<usize> = (0..counts.len()).collect();
         order.iter().enumerate().for_each(|(place, &id)| numbers[id] = first + place);
         for held in self.holdings.iter_mut().flatten() {
@@ -254,7 +255,7 @@ impl<'a> Population<'a> {
             self.put(StrainId::new(id), strain);
         }
         let mut counts: Vec<f64> = self.strains.iter().map(|s| s.count.round().max(1.0)).collect();
-        counts.sort_by(|a, b| b.total_cmp(a));
+        counts.sort_falling(|&value| value);
         self.process = PitmanYor::learn(&counts);
     }
 }

@@ -20,6 +20,7 @@ use super::likelihood::lanes::Lanes;
 use super::likelihood::model::Model;
 use super::likelihood::peaks::Peaks;
 use super::likelihood::Workspace;
+use crate::order::Order;
 
 /// A climb ends after this many moves.
 const MOST_MOVES: usize = 16;
@@ -97,7 +98,7 @@ impl Search<'_> {
         let close =
             self.visited.iter().map(|(set, _)| set).filter(|set| set.score >= best - 2.0 * MARGIN);
         let mut sets: Vec<_> = close.map(|set| ((set.score - best).exp(), set)).collect();
-        sets.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+        sets.sort_falling(|item| item.1.score);
         let total: f64 = sets.iter().map(|(weight, _)| weight).sum();
         sets.into_iter().map(|(weight, set)| (weight / total, set)).collect()
     }

@@ -6,6 +6,7 @@ use super::base::base_chances;
 use super::exposure::{Exposure, Orders};
 use super::{distinct, Estimate, PitmanYor, Population};
 use crate::ids::{SampleId, StrainId};
+use crate::order::Order;
 use crate::solution::Haplotype;
 
 const MAX_ROUNDS: usize = 200;
@@ -96,7 +97,7 @@ impl Census {
             self.strains[place].called |= one.called;
         }
         let mut chances = distinct(held);
-        chances.sort_by(|a, b| b.1.total_cmp(&a.1));
+        chances.sort_falling(|item| item.1);
         for &(strain, chance) in &chances {
             let one = &mut self.strains[self.places[&strain]];
             one.carriers += chance;
@@ -195,7 +196,7 @@ impl Census {
             one.exposure.draws(one.estimate.frequency) + strength
         };
         let mut by_size: Vec<_> = self.strains.iter_mut().map(|one| (size(one), one)).collect();
-        by_size.sort_by(|a, b| a.0.total_cmp(&b.0));
+        by_size.sort_rising(|item| item.0);
         let (mut all_odds, mut all_variance) = (0.0, 0.0);
         for (size, one) in by_size {
             let frequency = one.estimate.frequency;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Carried, Census, Estimate, Population, StrainCount};
 use crate::data::Panel;
 use crate::ids::{AlleleId, LocusId, SampleId};
+use crate::order::Order;
 
 /// The most spellings of one strain that are followed. The rest, the least likely, are dropped.
 const MAX_SPELLINGS: usize = 256;
@@ -133,7 +134,7 @@ impl Population {
                     .extend(spellings.iter().enumerate().map(|(at, s)| (at, allele, s.1 * chance)));
             }
             if longer.len() > MAX_SPELLINGS {
-                longer.sort_by(|a, b| b.2.total_cmp(&a.2));
+                longer.sort_falling(|item| item.2);
                 longer.truncate(MAX_SPELLINGS);
             }
             let total: f64 = longer.iter().map(|&(_, _, chance)| chance).sum();

@@ -8,6 +8,7 @@ use crate::data::{Data, KnownStrain, Panel, Sample};
 use crate::fit::{Abundance, Carriage, Fit, Iteration, SampleFit, SampleNoise, Status};
 use crate::ids::StrainId;
 use crate::noise::solution_error;
+use crate::order::Order;
 use crate::solution::{Haplotype, Solution};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -151,7 +152,7 @@ fn estimated(frequencies: &[f64], census: &Census) -> Vec<(StrainId, Estimate)> 
         (strain, Estimate::jeffreys(frequency, draws, prevalence))
     };
     let mut estimates: Vec<_> = frequencies.iter().enumerate().map(estimate).collect();
-    estimates.sort_by(|a, b| b.1.frequency.total_cmp(&a.1.frequency));
+    estimates.sort_falling(|item| item.1.frequency);
     estimates
 }
 
@@ -173,6 +174,6 @@ fn rank(
     let numbered = support.into_iter().enumerate();
     let mut others: Vec<(_, f64)> =
         numbered.filter_map(|(at, support)| Some((StrainId::new(at), support?))).collect();
-    others.sort_by(|a, b| b.1.total_cmp(&a.1));
+    others.sort_falling(|item| item.1);
     reported.iter().map(|one| one.0).chain(others.iter().map(|one| one.0)).collect()
 }

@@ -7,6 +7,7 @@ use super::{normalise, Mixture};
 use crate::data::{Measure, Panel, Sample};
 use crate::haplotypes::Haplotypes;
 use crate::ids::{AlleleId, LocusId};
+use crate::order::Order;
 
 /// The assay's noise. The default is the dissertation's: eq. 2.18 and nothing else. A spread is the
 /// standard deviation of a factor's logarithm.
@@ -232,7 +233,7 @@ fn amplifications(assay: &Assay, lengths: &[Option<f64>], rng: &mut impl Rng) ->
 /// For each allele, the nearest that is one repeat shorter. Sizing is allowed an error of one unit.
 fn stutter_targets(lengths: &[Option<f64>], repeat: f64) -> Vec<Option<AlleleId>> {
     let mut ladder: Vec<_> = (0..).zip(lengths).filter_map(|(at, l)| Some(((*l)?, at))).collect();
-    ladder.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ladder.sort_rising(|item| item.0);
     let target = |length: f64| {
         let miss = |other: f64| (length - repeat - other).abs();
         let start = ladder.partition_point(|&(other, _)| other < length - repeat - 1.0);

@@ -10,6 +10,7 @@ use super::{normalise, weights_or_uniform, Design, Mixture, SimulateError};
 use crate::data::Panel;
 use crate::haplotypes::{intern, Haplotypes};
 use crate::ids::{AlleleId, StrainId};
+use crate::order::Order;
 use crate::solution::Haplotype;
 
 /// How many haplotypes in a row may prove to be repeats before the panel is judged too small.
@@ -64,7 +65,7 @@ impl Population {
         let mut proportions: Vec<f64> = (0..moi).map(|_| rng.sample(Exp1)).collect();
         normalise(&mut proportions);
         let mut mixture: Mixture = ids.into_iter().zip(proportions).collect();
-        mixture.sort_by(|a, b| b.1.total_cmp(&a.1));
+        mixture.sort_falling(|item| item.1);
         mixture
     }
 

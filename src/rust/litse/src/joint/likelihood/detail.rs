@@ -7,7 +7,7 @@ use super::factors::Factors;
 use super::lanes::Lanes;
 use super::partition::by_strain;
 use super::subsets::Subsets;
-use super::{Likelihood, Workspace};
+use super::{marginalise, Likelihood, Workspace};
 use crate::joint::assay::Noise;
 use crate::joint::MAX_MOI;
 
@@ -42,7 +42,7 @@ pub fn detail(likelihood: &mut Likelihood, subsets: &Subsets, noise: Noise) -> D
     let mut detail =
         Detail { alleles: Array2::default((members.len(), peaks.rows.len())), ..Detail::default() };
     for (at, block) in peaks.blocks.iter().enumerate() {
-        let (total, scatter) = likelihood.marginalise(at, subsets, noise);
+        let (total, scatter) = marginalise(likelihood, at, subsets, noise);
         let Workspace { sound, outlier, signals, folded, .. } = &mut *likelihood.work;
         detail.likelihood.push(total);
         detail.concentration.push(scatter.concentration);

@@ -16,6 +16,7 @@ use crate::joint::assay::floor::Floor;
 use crate::joint::assay::scale::Scale;
 use crate::joint::assay::stutter::Echo;
 use crate::joint::population::profile::Evidence;
+use crate::order::Order;
 
 /// The slot of a lane that has no allele in a row.
 pub const NO_SLOT: u32 = u32::MAX;
@@ -123,7 +124,7 @@ impl Peaks {
         let mut peaks = Vec::with_capacity(own_artefacts.len());
         let read = |reading| Site::new(&reading, model, own_artefacts, &mut peaks);
         let mut sites: Vec<Site> = sample.readings().map(read).collect();
-        sites.sort_by_key(|site| std::cmp::Reverse(site.laid));
+        sites.sort_falling(|site| site.laid as f64);
         let false_exposure = sites.iter().map(|s| model.assay.artefacts.at_locus(s.locus)).sum();
         let mut rows = Vec::new();
         let lay = |sites: &[Site]| Block::new(sites, &peaks, model, floor, scale, &mut rows);

@@ -13,6 +13,7 @@ use crate::joint::likelihood::Workspace;
 use crate::joint::population::profile::Evidence;
 use crate::joint::population::{Holding, Quirk};
 use crate::joint::sweep::Loop;
+use crate::order::Order;
 
 /// A locus is tried on this many samples, for this many causes, and up to this many changes.
 const MOST_SAMPLES: usize = 48;
@@ -135,7 +136,7 @@ impl<'a> Trial<'a> {
                 let best = self.best_of(jumps.into_iter().map(|ln| (cause, ln)), BLURRED)?;
                 promising.extend(best.filter(|best| best.0 > bar));
             }
-            promising.sort_by(|a, b| b.0.total_cmp(&a.0));
+            promising.sort_falling(|item| item.0);
             let near = |&(_, (cause, ln)): &(f64, Change)| NUDGES.map(|nudge| (cause, ln + nudge));
             let Some((_, change)) = self.best_of(promising.iter().take(3).flat_map(near), SHARP)?
             else {
@@ -188,7 +189,7 @@ impl<'a> Trial<'a> {
         }
         let mut causes: Vec<Cause> =
             counts.keys().copied().filter(|cause| counts[cause] > 2).collect();
-        causes.sort_by_key(|cause| std::cmp::Reverse(counts[cause]));
+        causes.sort_falling(|cause| counts[cause] as f64);
         causes.truncate(MOST_CAUSES);
         causes
     }

@@ -11,6 +11,7 @@ use super::process::DIVERGENCES;
 use super::profile::Evidence;
 use super::{Population, Strain};
 use crate::ids::{SampleId, StrainId};
+use crate::order::Order;
 
 /// Until relatives are allowed, the assay's faults are not yet learnt, and a near copy of a strain
 /// can thrive on a few biased loci. So strains that are far too alike for chance, and that clash at
@@ -35,7 +36,7 @@ pub fn merge(population: &mut Population, restless: &[SampleId]) -> Vec<SampleId
         .filter(|(_, &sought)| sought)
         .flat_map_iter(|(id, _)| likely_twins(population, StrainId::new(id)))
         .collect();
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    pairs.sort_falling(|item| item.0);
 
     let mut touched = Vec::new();
     for (_, kept, gone) in pairs {

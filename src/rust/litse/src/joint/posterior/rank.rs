@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::LN_2;
 
 use super::Set;
+use crate::order::Order;
 use crate::solution::{Haplotype, Solution, Strain};
 
 /// A solution under this probability does not lead the list unless its MOI is the likeliest.
@@ -82,8 +83,7 @@ fn solutions_of(sets: &[Set], at: usize, most: usize) -> Vec<Ranked> {
 
 /// Adds up the solutions that have the same haplotypes, and sorts them.
 fn add_up(mut all: Vec<Ranked>) -> Vec<Ranked> {
-    let falling = |a: &Ranked, b: &Ranked| b.ln_probability.total_cmp(&a.ln_probability);
-    all.sort_by(falling);
+    all.sort_falling(|one| one.ln_probability);
     let (mut ranked, mut places) = (Vec::<Ranked>::new(), HashMap::new());
     for next in all {
         let mut key = next.haplotypes.clone();
@@ -96,6 +96,6 @@ fn add_up(mut all: Vec<Ranked>) -> Vec<Ranked> {
             None => ranked.push(next),
         }
     }
-    ranked.sort_by(falling);
+    ranked.sort_falling(|one| one.ln_probability);
     ranked
 }

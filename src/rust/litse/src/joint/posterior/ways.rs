@@ -1,7 +1,5 @@
 //! The likeliest alleles of a set's strains at one locus.
 
-use std::cmp::Ordering;
-
 use crate::ids::{AlleleId, LocusId};
 use crate::joint::likelihood::detail::Detail;
 use crate::joint::likelihood::partition::subsets_of;
@@ -10,6 +8,7 @@ use crate::joint::likelihood::Workspace;
 use crate::joint::search::mixture::{Mixture, Source};
 use crate::joint::search::Search;
 use crate::joint::MAX_MOI;
+use crate::order::Order;
 
 /// Alleles and ways less likely than this are not kept.
 const LEAST: f64 = 1e-3;
@@ -20,13 +19,9 @@ pub type Way = (f64, [AlleleId; MAX_MOI]);
 /// A strain's likely alleles at one locus, the likeliest first.
 pub type Chances = Vec<(AlleleId, f64)>;
 
-fn falling<T>(a: &(f64, T), b: &(f64, T)) -> Ordering {
-    b.0.total_cmp(&a.0)
-}
-
 /// Keeps the `most` likeliest, and of those only the ones that come near the best.
 pub fn prune<T>(items: &mut Vec<(f64, T)>, most: usize) {
-    items.sort_by(falling);
+    items.sort_falling(|item| item.0);
     let least = items.first().map_or(0.0, |best| best.0 * LEAST);
     items.truncate(items.partition_point(|item| item.0 >= least).min(most));
 }
@@ -166,7 +161,7 @@ fn settle(ways: Vec<Way>, strain: usize, allele: AlleleId) -> Vec<Way> {
             None => merged.push((chance, alleles)),
         }
     }
-    merged.sort_by(falling);
+    merged.sort_falling(|item| item.0);
     merged
 }
 

@@ -6,6 +6,7 @@ use crate::joint::likelihood::detail::Detail;
 use crate::joint::likelihood::lanes::Lanes;
 use crate::joint::likelihood::prior::{ln_product, Prior};
 use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
+use crate::order::Order;
 
 /// An exchange is fitted if it loses less than this at the present proportions.
 const SLACK: f64 = 7.0;
@@ -24,14 +25,14 @@ impl Search<'_> {
         let mut ranked = Vec::new();
         for at in 0..mixture.moi() {
             let mut sources = self.other_sources(mixture, detail, at);
-            sources.sort_by(|a, b| b.0.total_cmp(&a.0));
+            sources.sort_falling(|item| item.0);
             let best = sources.first().map_or(0.0, |best| best.0.max(0.0));
             let kept = sources.into_iter().take(3).filter(|&(gain, _)| gain > best - SLACK);
             ranked.extend(
                 kept.map(|(gain, source)| (gain, Start::Near(mixture.replace(at, source)))),
             );
         }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.sort_falling(|item| item.0);
         ranked.into_iter().map(|(_, start)| start).collect()
     }
 
@@ -68,7 +69,7 @@ impl Search<'_> {
                 }
             }
         }
-        kin.sort_by(|a, b| b.0.total_cmp(&a.0));
+        kin.sort_falling(|item| item.0);
         for (rank, (_, a, from_a)) in kin.iter().enumerate().take(MOST_PARENTS) {
             for (_, b, from_b) in &kin[..rank] {
                 let copied: Vec<Lanes> =

@@ -4,6 +4,7 @@ use crate::joint::assay::scale::Scale;
 use crate::joint::assay::{Assay, Noise};
 use crate::joint::likelihood::subsets::Subsets;
 use crate::joint::population::process::{CROSS_NOVELTY, DIVERGENCES};
+use crate::order::Order;
 
 /// Where a strain of the sample comes from. A `usize` is a place in the shortlist, but for a
 /// sibling's; a `u8` is a place in [`DIVERGENCES`].
@@ -95,7 +96,7 @@ impl Mixture {
     /// The places of the parts, the smallest first.
     pub fn by_size(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.moi()).rev().collect();
-        order.sort_by(|&a, &b| self.parts[a].proportion.total_cmp(&self.parts[b].proportion));
+        order.sort_rising(|&at| self.parts[at].proportion);
         order
     }
 

@@ -5,6 +5,7 @@ use super::{Search, Start};
 use crate::joint::likelihood::detail::Detail;
 use crate::joint::likelihood::lanes::Lanes;
 use crate::joint::likelihood::peaks::Block;
+use crate::order::Order;
 
 impl Search<'_> {
     /// Mixtures with a strain more or a strain fewer, or with two strains' proportions swapped.
@@ -123,7 +124,7 @@ impl Search<'_> {
                 (unlike * mixture.parts[at].proportion, at, heir)
             })
             .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.sort_rising(|item| item.0);
         ranked.into_iter().take(3).map(|(_, at, heir)| mixture.drop(at, heir))
     }
 
@@ -174,7 +175,7 @@ impl Search<'_> {
                 seen.map(|(peak, open)| (peak.corrected, open * (1.0 - 0.5 * peak.suspicion)));
             peaks.extend(sized.filter(|&(_, chance)| chance > 0.01));
         }
-        peaks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        peaks.sort_rising(|item| item.0);
         let count: f64 = peaks.iter().map(|(_, chance)| chance).sum();
         let mut below = 0.0;
         let median = peaks.iter().find(|(_, chance)| {

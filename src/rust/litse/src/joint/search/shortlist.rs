@@ -12,6 +12,7 @@ use crate::joint::population::index::{Query, QUERY_LOCI};
 use crate::joint::population::process::DIVERGENCES;
 use crate::joint::population::profile::{Evidence, Profile};
 use crate::joint::population::{Holding, Population};
+use crate::order::Order;
 
 /// How many strains one query of the index may add.
 const LENGTH: usize = 14;
@@ -83,7 +84,7 @@ impl<'a> Shortlist<'a> {
             })
             .filter(|&(chance, _, _)| chance > 0.0)
             .collect();
-        loci.sort_by(|a, b| a.0.total_cmp(&b.0));
+        loci.sort_rising(|item| item.0);
         loci.truncate(QUERY_LOCI);
         let mut query = Query::default();
         for &(_, block, lane) in &loci {

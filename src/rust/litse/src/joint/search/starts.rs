@@ -4,6 +4,7 @@ use super::mixture::{Mixture, Part, Source};
 use super::Search;
 use crate::joint::likelihood::lanes::Lanes;
 use crate::joint::likelihood::prior::ln_product;
+use crate::order::Order;
 
 impl Search<'_> {
     /// For each row, the chance that its allele is true, going by its size alone.
@@ -35,7 +36,7 @@ impl Search<'_> {
         let places =
             (0..self.shortlist.candidates.len()).filter(|&c| !mixture.holds(Source::Shared(c)));
         let mut ranked: Vec<_> = places.map(|c| (ln_mean(Source::Shared(c)) - new, c)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.sort_falling(|item| item.0);
         ranked
     }
 
@@ -81,7 +82,7 @@ impl Search<'_> {
                 peaks.filter(|&(_, open)| open > 0.5).map(|(peak, _)| peak.corrected).collect()
             })
             .collect();
-        loci.sort_by_key(|peaks| std::cmp::Reverse(peaks.len()));
+        loci.sort_falling(|peaks| peaks.len() as f64);
         // In a long panel, the very richest loci owe it to false alleles.
         let peaks = &loci[(nth + loci.len() / 20) % loci.len()];
         let parts = peaks.iter().map(|&proportion| Part::new(Source::New, proportion));
