@@ -132,11 +132,11 @@ impl Search<'_> {
                 || odd > 1.5 + 0.06 * self.peaks.sites.len() as f64)
     }
 
-    /// Whether strains outside the best set fit the sample's alleles too.
+    /// Whether several strains outside the best set fit the sample's alleles too.
     fn is_ambiguous(&self) -> bool {
         let best = &self.visited[self.best()].0.mixture;
         let others = self.promising(best, &vec![Lanes::ZERO; self.peaks.rows.len()]);
-        best.moi() < 6 && others.get(1).is_some_and(|&(gain, _)| gain > 0.0)
+        best.moi() < 5 && others.get(2).is_some_and(|&(gain, _)| gain > 0.0)
     }
 
     /// Moves from a visited set to better neighbours until there is none.
