@@ -95,7 +95,12 @@ impl Turn<'_> {
         };
         let tell = |(at, part): (usize, &Part)| {
             let message = search.shortlist.prior(part.source).message(detail.alleles(at));
-            (search.shortlist.strain(part.source), search.peaks.evidence(&message))
+            // Replicates share their scatter, and would confirm each other's ghost.
+            let ghostly = matches!(part.source, Source::Shared(_) | Source::New)
+                && detail.is_unbacked(at, search.peaks);
+            let evidence =
+                if ghostly { Evidence::default() } else { search.peaks.evidence(&message) };
+            (search.shortlist.strain(part.source), evidence)
         };
         (best.mixture.parts.iter().enumerate().map(tell).collect(), findings, memory)
     }

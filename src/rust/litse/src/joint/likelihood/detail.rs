@@ -6,6 +6,7 @@ use ndarray::Array2;
 use super::factors::Factors;
 use super::lanes::Lanes;
 use super::partition::by_strain;
+use super::peaks::Peaks;
 use super::subsets::Subsets;
 use super::{marginalise, Likelihood, Workspace};
 use crate::joint::assay::Noise;
@@ -33,6 +34,23 @@ impl Detail {
     /// The chance that a strain is on each row.
     pub fn alleles(&self, strain: usize) -> &[Lanes] {
         self.alleles.row(strain).to_slice().expect("a row-major array")
+    }
+
+    /// Whether a strain lacks the alleles of its own that a strain drawn from the population would
+    /// surely show. It then rests on the proportions alone, and may be nothing but their scatter.
+    pub fn is_unbacked(&self, strain: usize, peaks: &Peaks) -> bool {
+        let (mut own, mut expected) = (0.0, 0.0);
+        for block in &peaks.blocks {
+            expected += (peaks.rows[block.rows.start].frequency * block.used).sum();
+            for row in block.rows.clone().skip(1) {
+                let others = (0..self.alleles.nrows()).filter(|&other| other != strain);
+                let free = others
+                    .fold(block.used, |free, other| free * (1.0 - self.alleles[[other, row]]));
+                own += (free * self.alleles[[strain, row]]).sum();
+                expected += (free * peaks.rows[row].frequency).sum();
+            }
+        }
+        expected > 6.0 && own < 0.1 * expected
     }
 }
 
