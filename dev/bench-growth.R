@@ -44,7 +44,7 @@ measure_case <- function(samples, loci, strains, threads) {
   # Where strains outnumber samples they are equally common, so that nearly all are seen once.
   skew <- if (strains > samples) 0 else 0.7
   # A small survey's time turns on its few most complex samples, so several are drawn.
-  surveys <- lapply(seq_len(min(50, ceiling(5000 / samples))), function(i) {
+  surveys <- lapply(seq_len(if (samples < 100) 50 else 1), function(i) {
     dev$simulate_survey(samples, loci, round(strains), skew)$obs
   })
   callr::r(measure_fits, list(surveys, threads, dev))
