@@ -87,7 +87,7 @@ check_method <- function(method, measure, call = rlang::caller_env()) {
 status_meanings <- c(
   empty = "no locus was read",
   too_noisy = "the readings scatter too widely to phase",
-  too_complex = "more strains than max_moi",
+  too_complex = "it shows more strains than could be fitted",
   no_solution = "the search found none"
 )
 

@@ -4,7 +4,7 @@
 #' @return A tibble with one row for every sample that was given, fitted or not:
 #'   * `sample`
 #'   * `status`: `"ok"`; `"empty"` if no locus was read; `"too_noisy"` if the readings scatter too
-#'     widely to phase the strains; `"too_complex"` if it shows more strains than `max_moi`;
+#'     widely to phase the strains; `"too_complex"` if it shows more strains than could be fitted;
 #'     `"no_solution"` if the search found none
 #'   * `moi`, `probability`: the number of strains in the best solution, and the chance that the
 #'     whole solution is right. `NA` without a solution. [litse_moi()] has the chance of each MOI.

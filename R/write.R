@@ -49,7 +49,7 @@ litse_write <- function(fit, dir, format = c("litse", "pgecore", "dcifer"), over
   if (!rlang::is_string(dir) || !nzchar(dir)) {
     abort_argument(dir, "the path of a folder", "argument", "dir", call)
   }
-  for (one in if (is.character(format) && length(format) > 0) format else list(format)) {
+  for (one in if (length(format) > 0) c(format) else NA) {
     check_choice(one, c("litse", "pgecore", "dcifer", "hmmibd"), name = "format")
   }
   check_flag(overwrite)

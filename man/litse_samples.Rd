@@ -14,7 +14,7 @@ A tibble with one row for every sample that was given, fitted or not:
 \itemize{
 \item \code{sample}
 \item \code{status}: \code{"ok"}; \code{"empty"} if no locus was read; \code{"too_noisy"} if the readings scatter too
-widely to phase the strains; \code{"too_complex"} if it shows more strains than \code{max_moi};
+widely to phase the strains; \code{"too_complex"} if it shows more strains than could be fitted;
 \code{"no_solution"} if the search found none
 \item \code{moi}, \code{probability}: the number of strains in the best solution, and the chance that the
 whole solution is right. \code{NA} without a solution. \code{\link[=litse_moi]{litse_moi()}} has the chance of each MOI.

@@ -44,6 +44,12 @@ test_that("a vague strain's name does not pass to a haplotype that differs at ma
   expect_false(calls$haplotype[1] %in% litse_haplotypes(fit)$haplotype)
 })
 
+test_that("a fit without scatter phases its own samples again", {
+  fit <- fit_toy()
+  phased <- predict(fit, toy_obs(), control = control)
+  expect_identical(litse_samples(phased)[1:3], litse_samples(fit)[1:3])
+})
+
 test_that("loci that the fit lacks are named", {
   fit <- fit_toy()
   other <- pure("S1", list(locus = "L99", allele = "a"))

@@ -12,7 +12,7 @@ pub enum Status {
     Empty,
     /// The readings scatter too widely for their proportions to phase the strains.
     TooNoisy,
-    /// The sample shows more strains than `max_moi`.
+    /// The sample shows more strains than could be fitted.
     TooComplex,
     /// The search found no solution that meets its constraints.
     NoSolution,

@@ -119,7 +119,8 @@ impl Assay {
         let relative = |c: &f64| if c.is_finite() { (c / median).clamp(0.05, 20.0) } else { 1.0 };
         self.precision = concentrations.iter().map(relative).collect();
         self.measured = concentrations.iter().map(|c| c.is_finite()).collect();
-        self.guess.concentration.mean = median.clamp(1.0, MOST_CONCENTRATION);
+        // A fit without scatter is no reason to expect none in new samples.
+        self.guess.concentration.mean = median.clamp(1.0, 1e4);
         bias.iter().enumerate().for_each(|(slot, bias)| self.bias.set_ln(slot, bias.ln()));
         Self { samples: self.guess, calibrated: true, ..self }
     }
