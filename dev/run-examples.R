@@ -2,7 +2,7 @@
 # packages or wait for a person are left out.
 # Usage: Rscript dev/run-examples.R README.md
 
-left_out <- c("install.packages", "install_git", "install_github", "litse_app")
+left_out <- c("install.packages", "install_local", "install_git", "litse_app")
 
 r_code <- function(path) {
   page <- xml2::read_xml(commonmark::markdown_xml(readLines(path)))
